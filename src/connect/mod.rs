@@ -1,0 +1,140 @@
+//! Opens connections: TLS, time limits, and waiting for a server that is still starting.
+
+pub mod errors;
+mod server;
+mod url;
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use mysql_async::prelude::Queryable;
+use mysql_async::{ClientIdentity, Conn, DriverError, Error, IoError, Opts, OptsBuilder, SslOpts};
+use tokio::time::{Instant, sleep, timeout_at};
+
+pub use server::Server;
+pub use url::Address;
+use url::SslMode;
+
+use crate::schema::SQL_MODE;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+const RETRY_PAUSE: Duration = Duration::from_millis(200);
+
+/// A server to connect to.
+#[derive(Clone)]
+pub struct Target {
+    options: Opts,
+    ssl_mode: SslMode,
+    pub timeout: Duration,
+}
+
+/// A connection set up for seqdb's own statements, whatever the server's defaults are.
+pub struct Session {
+    pub conn: Conn,
+    pub server: Server,
+    pub target: Target,
+}
+
+impl Target {
+    pub fn new(address: Address) -> Result<Self> {
+        let ssl_mode = address.ssl_mode();
+        let uses_tls = ssl_mode != SslMode::Disabled && address.socket.is_none();
+        let options = OptsBuilder::default()
+            .ssl_opts(uses_tls.then(|| tls_options(&address)).transpose()?)
+            .ip_or_hostname(address.host)
+            .tcp_port(address.port)
+            .socket(address.socket)
+            // Left on, this can swap the named server for whichever one owns a local socket.
+            .prefer_socket(false)
+            .tcp_keepalive(Some(Duration::from_secs(15)))
+            .user(Some(address.user))
+            .pass(address.password)
+            .db_name(Some(address.database));
+        Ok(Self { options: options.into(), ssl_mode, timeout: address.connect_timeout.unwrap_or(DEFAULT_TIMEOUT) })
+    }
+
+    pub fn database(&self) -> &str {
+        self.options.db_name().unwrap_or_default()
+    }
+
+    pub async fn session(&self) -> Result<Session> {
+        let mut conn = self.connect().await?;
+        conn.query_drop(format!(
+            "SET NAMES utf8mb4 COLLATE utf8mb4_bin, sql_mode = '{SQL_MODE}', autocommit = 1, completion_type = 0,
+             sql_select_limit = 18446744073709551615, sql_safe_updates = 0, lock_wait_timeout = 30"
+        ))
+        .await?;
+        let server = Server::detect(&mut conn).await?;
+        Ok(Session { conn, server, target: self.clone() })
+    }
+
+    /// A connection as an application would get it. Tries until the time limit while the server is away.
+    pub async fn connect(&self) -> Result<Conn> {
+        let deadline = Instant::now() + self.timeout.min(Duration::from_secs(86_400));
+        let mut cause = anyhow!("no answer");
+        let mut announced = false;
+        while let Ok(attempt) = timeout_at(deadline, self.connect_once()).await {
+            match attempt {
+                Ok(conn) => return Ok(conn),
+                Err(error) if errors::is_outage(&error) => cause = error.into(),
+                Err(error) => return Err(self.explain(error)),
+            }
+            if Instant::now() + RETRY_PAUSE >= deadline {
+                break;
+            }
+            if !std::mem::replace(&mut announced, true) {
+                progress!("waiting up to {} for {self}", humantime::format_duration(self.timeout));
+            }
+            sleep(RETRY_PAUSE).await;
+        }
+        Err(cause.context(format!(
+            "cannot reach {self} within {}; check the address and that the server runs, or raise --connect-timeout",
+            humantime::format_duration(self.timeout)
+        )))
+    }
+
+    pub async fn connect_once(&self) -> Result<Conn, Error> {
+        match Conn::new(self.options.clone()).await {
+            Err(Error::Driver(DriverError::NoClientSslFlagFromServer)) if self.ssl_mode == SslMode::Preferred => {
+                Conn::new(OptsBuilder::from_opts(self.options.clone()).ssl_opts(None)).await
+            }
+            attempt => attempt,
+        }
+    }
+
+    fn explain(&self, error: Error) -> anyhow::Error {
+        let remedy = match (&error, errors::code(&error)) {
+            (Error::Driver(DriverError::NoClientSslFlagFromServer), _) => "ssl-mode requires TLS, so turn TLS on at the server",
+            (Error::Io(IoError::Tls(_)), _) => "TLS failed, so check ssl-mode, ssl-ca and the host name",
+            (_, Some(1045)) => "check the user, the password, and whether the account requires TLS",
+            (_, Some(1044 | 1049)) => "create the database, and grant the account rights on it",
+            (_, Some(3159)) => "the server requires TLS, so remove ssl-mode=DISABLED",
+            _ => "check the URL",
+        };
+        anyhow::Error::new(error).context(format!("cannot connect to {self}; {remedy}"))
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.options.socket() {
+            Some(socket) => write!(formatter, "{socket}"),
+            None => write!(formatter, "{}:{}", self.options.ip_or_hostname(), self.options.tcp_port()),
+        }
+    }
+}
+
+fn tls_options(address: &Address) -> Result<SslOpts> {
+    let read = |path: &std::path::PathBuf| std::fs::read(path).with_context(|| format!("cannot read {}, named in the URL", path.display()));
+    let ca = address.ssl_ca.as_ref().map(read).transpose()?;
+    let identity = address.ssl_identity.as_ref().map(read).transpose()?.map(|archive| {
+        ClientIdentity::new(archive.into()).with_password(address.ssl_password.clone().unwrap_or_default())
+    });
+    Ok(SslOpts::default()
+        .with_danger_accept_invalid_certs(address.ssl_mode() < SslMode::VerifyCa)
+        .with_danger_skip_domain_validation(address.ssl_mode() < SslMode::VerifyIdentity)
+        .with_disable_built_in_roots(ca.is_some())
+        .with_root_certs(ca.into_iter().map(Into::into).collect())
+        .with_client_identity(identity))
+}

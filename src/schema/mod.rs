@@ -1,0 +1,105 @@
+//! Renders the SQL that seqdb installs. Settings in, text out: no I/O.
+
+mod dialect;
+mod layout;
+mod routine;
+pub mod script;
+mod templates;
+
+use refinery::Migration;
+use sha2::{Digest, Sha256};
+
+pub use dialect::Dialect;
+pub use layout::split_statements;
+pub use routine::{Role, Routine, STAMP_PREFIX};
+pub use templates::{history_table, name_key_expression, ticket_table};
+
+/// Raise this with any change to a released routine or view: an older binary leaves newer ones alone.
+const ROUTINES_VERSION: u32 = 1;
+
+/// Routines keep the mode that they were created under.
+pub const SQL_MODE: &str = "STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION";
+
+/// The name of the user lock that makes installs of one database take turns.
+pub const INSTALL_LOCK: &str = "CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32))";
+
+pub const HISTORY_TABLE: &str = "seq_migration";
+pub const TICKET_TABLE_PREFIX: &str = "seq_ticket_";
+pub const VIEW_NAMES: [&str; 2] = ["seq_sequences", "seq_counters"];
+
+/// The pool is the ticket tables from 1 up. Sparse sequences share table 0.
+pub const MIN_POOL_SIZE: u16 = 8;
+pub const MAX_POOL_SIZE: u16 = 256;
+
+const MEMORY_PAGES: u16 = 64;
+
+/// Everything that one version of seqdb installs.
+#[derive(Clone)]
+pub struct Release {
+    pub version: u32,
+    pub migrations: Vec<Migration>,
+    /// The routines for a pool size, each after those that it calls.
+    pub routines: fn(u16) -> Vec<Routine>,
+}
+
+impl Release {
+    pub fn current() -> Self {
+        Self { version: ROUTINES_VERSION, migrations: templates::migrations(), routines: templates::routines }
+    }
+
+    pub fn views(&self, pool_size: u16) -> Vec<String> {
+        templates::views(pool_size)
+    }
+
+    pub fn last_migration(&self) -> i32 {
+        self.migrations.last().map_or(0, Migration::version)
+    }
+
+    /// One checksum over all the routines.
+    pub fn checksum(&self, pool_size: u16) -> String {
+        checksum((self.routines)(pool_size).iter().map(Routine::checksum))
+    }
+
+    /// The tables that the migrations make, and their history.
+    pub fn table_names(&self) -> Vec<String> {
+        let created = self.migrations.iter().flat_map(|migration| {
+            let after_create = migration.sql().unwrap_or_default().split("CREATE TABLE IF NOT EXISTS ").skip(1);
+            after_create.filter_map(|rest| rest.split_whitespace().next())
+        });
+        created.chain([HISTORY_TABLE]).map(String::from).collect()
+    }
+
+    /// The name of every table, view and routine.
+    pub fn object_names(&self, pool_size: u16) -> Vec<String> {
+        let mut names = self.table_names();
+        names.extend((0..=pool_size).map(|slot| format!("{TICKET_TABLE_PREFIX}{slot}")));
+        names.extend(VIEW_NAMES.map(String::from));
+        for routine in (self.routines)(pool_size) {
+            if routine.role == Role::Inner {
+                names.push(routine.empty_standby().name);
+            }
+            names.push(routine.name);
+        }
+        names
+    }
+
+    /// Runs before any routine is replaced, so that an older binary does not undo half an upgrade.
+    pub fn record_version(&self) -> String {
+        format!("UPDATE seq_install SET routines_version = {} WHERE id = 1", self.version)
+    }
+
+    pub fn views_checksum(&self, pool_size: u16) -> String {
+        checksum(self.views(pool_size))
+    }
+
+    /// Runs last: only now may a sequence take one of the new ticket tables.
+    pub fn publish(&self, pool_size: u16) -> String {
+        let views = self.views_checksum(pool_size);
+        format!("UPDATE seq_install SET pool_size = {pool_size}, views_checksum = '{views}' WHERE id = 1")
+    }
+}
+
+fn checksum(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let digest = parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
+    hex::encode(&digest[..6])
+}

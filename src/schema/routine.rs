@@ -1,0 +1,91 @@
+//! One stored routine, and the statements that install it.
+
+use super::checksum;
+
+/// Starts the comment of every routine that seqdb has made.
+pub const STAMP_PREFIX: &str = "seqdb version ";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// What users call and are granted. It stays the same from release to release.
+    Public,
+    /// The body of a public function, replaced through a standby.
+    Inner,
+    /// A procedure behind the public ones.
+    Admin,
+}
+
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub role: Role,
+    /// `FUNCTION` or `PROCEDURE`.
+    pub kind: &'static str,
+    pub name: String,
+    /// From the parameters to the characteristics.
+    pub signature: String,
+    pub body: String,
+}
+
+impl Routine {
+    pub(super) fn parse(role: Role, sql: &str) -> Self {
+        let kind = if sql.starts_with("CREATE FUNCTION ") { "FUNCTION" } else { "PROCEDURE" };
+        let name_at = format!("CREATE {kind} ").len();
+        let signature_at = sql.find('(').expect("a parameter list");
+        let body_at = sql.find("\nBEGIN").expect("a body that starts its line");
+        Self {
+            role,
+            kind,
+            name: sql[name_at..signature_at].into(),
+            signature: sql[signature_at..body_at].into(),
+            body: sql[body_at + 1..].into(),
+        }
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.kind == "FUNCTION"
+    }
+
+    pub fn checksum(&self) -> String {
+        checksum([&self.signature, &self.body])
+    }
+
+    /// The routine's comment, which is written in the same step as the routine.
+    pub fn stamp(&self, version: u32) -> String {
+        format!("{STAMP_PREFIX}{version} checksum {}", self.checksum())
+    }
+
+    pub fn create(&self, version: u32) -> String {
+        self.create_as(&self.name, version)
+    }
+
+    pub fn create_if_missing(&self, version: u32) -> String {
+        self.create_as(&format!("/*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ {}", self.name), version)
+    }
+
+    fn create_as(&self, name: &str, version: u32) -> String {
+        let Self { kind, signature, body, .. } = self;
+        format!("CREATE {kind} {name}{signature}\nCOMMENT '{}'\n{body}", self.stamp(version))
+    }
+
+    pub fn drop(&self) -> String {
+        format!("DROP {} IF EXISTS {}", self.kind, self.name)
+    }
+
+    pub fn replace(&self, version: u32) -> Vec<String> {
+        vec![self.drop(), self.create(version)]
+    }
+
+    fn standby(&self, body: &str) -> Self {
+        Self { name: format!("{}_standby", self.name), body: body.into(), ..self.clone() }
+    }
+
+    /// The standby at rest. It is empty because the server opens every table that a call can reach.
+    pub fn empty_standby(&self) -> Self {
+        self.standby("RETURN NULL")
+    }
+
+    /// Replaces an inner function so that, after every statement, it or its standby is whole.
+    pub fn swap(&self, version: u32) -> Vec<String> {
+        [self.standby(&self.body).replace(version), self.replace(version), self.empty_standby().replace(version)].concat()
+    }
+}

@@ -1,0 +1,89 @@
+//! The list of what is in `templates/`.
+
+use refinery::Migration;
+
+use super::layout::tidy;
+use super::{Role, Routine};
+
+/// Renders one file, with the given variables in scope.
+macro_rules! render {
+    ($path:literal $(, $name:ident: $type:ty = $value:expr)*) => {{
+        #[derive(askama::Template)]
+        #[template(path = $path, escape = "none")]
+        struct File { $($name: $type),* }
+        File { $($name: $value),* }.to_string()
+    }};
+}
+pub(super) use render;
+
+/// Plain SQL and not templates, so that no change to a shared part can alter a released migration.
+pub fn migrations() -> Vec<Migration> {
+    [("V1__tables", include_str!("../../templates/migrations/V1__tables.sql"))]
+        .map(|(name, sql)| Migration::unapplied(name, &sql.replace("\r\n", "\n")).expect("a name that refinery accepts"))
+        .into()
+}
+
+pub fn routines(pool_size: u16) -> Vec<Routine> {
+    let admin = [
+        render!("routines/admin/fail.sql"),
+        render!("routines/admin/lock.sql"),
+        render!("routines/admin/check_options.sql"),
+        render!("routines/admin/compile_format.sql"),
+        render!("routines/admin/resolve.sql"),
+        render!("routines/admin/find_slot.sql"),
+        render!("routines/admin/open_counters.sql"),
+        render!("routines/admin/read_position.sql"),
+        render!("routines/admin/write_position.sql"),
+        render!("routines/admin/erase_position.sql"),
+        render!("routines/admin/redefine.sql"),
+        render!("routines/admin/define.sql"),
+        render!("routines/admin/remove.sql"),
+        render!("routines/admin/pass_value.sql"),
+        render!("routines/admin/pass_count.sql"),
+        render!("routines/admin/import.sql"),
+        render!("routines/admin/administer.sql"),
+    ];
+    let inner = [
+        render!("routines/inner/draw.sql", pool_size: u16 = pool_size),
+        render!("routines/inner/draw_code.sql", pool_size: u16 = pool_size),
+        render!("routines/inner/draw_keyed.sql"),
+        render!("routines/inner/recall.sql"),
+    ];
+    let public = [
+        render!("routines/public/nextval.sql"),
+        render!("routines/public/nextcode.sql"),
+        render!("routines/public/nextval_for.sql"),
+        render!("routines/public/nextcode_for.sql"),
+        render!("routines/public/reserve.sql"),
+        render!("routines/public/currval.sql"),
+        render!("routines/public/create.sql"),
+        render!("routines/public/alter.sql"),
+        render!("routines/public/drop.sql"),
+        render!("routines/public/setval.sql"),
+        render!("routines/public/setval_for.sql"),
+        render!("routines/public/advance.sql"),
+    ];
+    [(Role::Admin, &admin[..]), (Role::Inner, &inner[..]), (Role::Public, &public[..])]
+        .into_iter()
+        .flat_map(|(role, files)| files.iter().map(move |sql| Routine::parse(role, &tidy(sql))))
+        .collect()
+}
+
+pub fn views(pool_size: u16) -> Vec<String> {
+    [render!("views/sequences.sql", pool_size: u16 = pool_size), render!("views/counters.sql")]
+        .map(|sql| tidy(&sql))
+        .into()
+}
+
+pub fn history_table() -> String {
+    render!("migrations/history.sql")
+}
+
+pub fn ticket_table(slot: u16) -> String {
+    render!("ticket_table.sql", slot: u16 = slot)
+}
+
+/// SQL that folds a `?` parameter as the routines fold a sequence's name.
+pub fn name_key_expression() -> String {
+    render!("name_key.sql")
+}

@@ -1,0 +1,53 @@
+//! Keeps users' text from acting as anything but text, in the terminal and in SQL.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// Escapes what a terminal would obey: control characters and changes of direction.
+pub fn printable(text: &str) -> String {
+    let is_obeyed = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_obeyed(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// As [`printable`], for a message of several lines.
+pub fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// Hides passwords in text that may echo a URL, such as one given in the wrong place.
+pub fn without_passwords(text: &str) -> String {
+    static PASSWORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)(://[^:/\s]*:).*(@)|(password=)[^\s']*").expect("a valid pattern"));
+    PASSWORD.replace_all(text, "$1$3***$2").into_owned()
+}
+
+pub fn sql_identifier(name: &str) -> String {
+    format!("`{}`", name.replace('`', "``"))
+}
+
+/// For statements that cannot take parameters. Hex means the same in every SQL mode.
+pub fn sql_string(text: &str) -> String {
+    format!("_utf8mb4 X'{}'", hex::encode(text))
+}
+
+/// Drops the byte-order mark that some editors put first.
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terminal_escapes_are_shown_and_not_sent() {
+        assert_eq!(printable("a\u{1b}[2J\n订单"), "a\\u{1b}[2J\\n订单");
+    }
+
+    #[test]
+    fn passwords_are_hidden() {
+        assert_eq!(without_passwords("bad 'mysql://app:p@ss/w rd@db/x'"), "bad 'mysql://app:***@db/x'");
+        assert_eq!(without_passwords("'jdbc:mysql://db/x?Password=a&b'"), "'jdbc:mysql://db/x?Password=***'");
+    }
+}

@@ -1,0 +1,35 @@
+{% import "parts/sql.sql" as sql %}
+{% import "parts/math.sql" as math %}
+{% import "parts/memory.sql" as memory %}
+{% import "parts/range.sql" as range %}
+
+{# A cached sequence's ticket stands for a block of values. The block is good only while the lane
+   holds its token, which is written with the ticket and so rolls back with it. Otherwise a block
+   would outlive its ticket, and a promoted replica that never saw the ticket would issue it again. #}
+
+{% macro lease(count) -%}
+{%- set last_taken %}{{ range::last(count) }}{% endset -%}
+{%- set last_of_block %}{{ math::block_end("v_value") }}{% endset -%}
+BEGIN
+  DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
+  -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
+  {{ sql::on_newest_rows() }}
+  INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+    LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), {{ memory::block_token() }}, ''), '')), 4096);
+  SET @seq_leased = TRUE;
+  {{ memory::remember_block(last_taken, "v_token", last_of_block) }}
+END;
+{%- endmacro %}
+
+{# Sets v_value, or leaves it NULL if the block is used up, revoked or rolled back. Writes nothing. #}
+{% macro draw(count) -%}
+{%- set last_value %}{{ memory::last_value() }}{% endset -%}
+IF {{ memory::block_epoch() }} = v_epoch THEN
+  {{ sql::on_newest_rows() }}
+  SELECT {{ last_value }} + v_step INTO v_value FROM seq_lane
+  WHERE lane = @seq_lane AND LOCATE({{ memory::block_token() }}, leases)
+    AND ({{ memory::block_end() }} - {{ last_value }}) * SIGN(v_step) >= {{ count }} * ABS(v_step)
+    AND (v_floor_value IS NULL OR {{ math::is_past("{} + v_step"|format(last_value), "v_floor_value") }})
+  LIMIT 1;
+END IF;
+{%- endmacro %}

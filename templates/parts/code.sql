@@ -1,0 +1,34 @@
+{# Dates, periods and codes. UTC_TIMESTAMP() is fixed for the caller's whole statement, so the date
+   in a code and its period come from one instant. All are NULL if the server lacks the zone. #}
+
+{% macro local_now() -%}
+CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)
+{%- endmacro %}
+
+{% macro current_period() -%}
+IF(reset_period IS NULL, '', DATE_FORMAT({{ local_now() }},
+  CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
+{%- endmacro %}
+
+{# What stands for {n} and {key} in a compiled format. A format holds no control characters. #}
+{% macro number_mark() -%}
+CHAR(1 USING utf8mb4)
+{%- endmacro %}
+
+{% macro key_mark() -%}
+CHAR(2 USING utf8mb4)
+{%- endmacro %}
+
+{# Runs before the draw, so that a refusal spends no value. #}
+{% macro check(key) -%}
+IF v_code IS NULL THEN
+  CALL seq_fail('bad argument', p_name, 'has no code: it resets without a format, or its time_zone is unknown here; alter it');
+ELSEIF LENGTH({{ key }}) = 0 AND LOCATE({{ key_mark() }}, v_code) THEN
+  CALL seq_fail('bad argument', p_name, 'has {key} in its format: call seq_nextcode_for with a key');
+END IF;
+{%- endmacro %}
+
+{% macro with_number() -%}
+REPLACE(v_code, {{ number_mark() }},
+  CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)))
+{%- endmacro %}

@@ -1,0 +1,37 @@
+{% import "parts/sql.sql" as sql %}
+{% import "parts/code.sql" as code %}
+{% import "parts/memory.sql" as memory %}
+
+{# Each variable costs every call about half a microsecond, so only codes pay for the format. #}
+{% macro declare(with_code=false) -%}
+DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
+DECLARE v_step, v_base, v_value DECIMAL(60);
+DECLARE v_period VARBINARY(10);
+{%- if with_code %}
+DECLARE v_code {{ sql::text("TEXT") }};
+DECLARE v_number_width INT;
+{%- endif %}
+{%- endmacro %}
+
+{% macro read(with_code=false) -%}
+-- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
+{{ sql::on_newest_rows() }}
+SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+  base_value + base_issued * step, {{ memory::locate("id") }},
+  {{ code::current_period() }}
+  {%- if with_code %},
+  DATE_FORMAT({{ code::local_now() }}, code_pattern), number_width
+  {%- endif %}
+INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
+  v_cache_size, v_step, v_base, v_at, v_period{% if with_code %}, v_code, v_number_width{% endif %}
+FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
+
+{{ must_exist() }}
+{%- endmacro %}
+
+{% macro must_exist() -%}
+IF v_id IS NULL THEN
+  CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+END IF;
+{%- endmacro %}

@@ -1,0 +1,19 @@
+{# Refuses to write where the write would repeat a ticket, or would not reach the replicas as it is. #}
+{% macro check() -%}
+IF @@insert_id <> 0 OR @@global.read_only
+  OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+  CALL seq_fail('unsafe', p_name, CASE
+    WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+    WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+    WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+    ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+END IF;
+{%- endmacro %}
+
+{# Row locks do not span primaries, so another one could go on drawing by the old definition. #}
+{% macro check_sole_writer() -%}
+IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
+  /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1 */) THEN
+  CALL seq_fail('unsafe', p_name, 'may be in use on other primaries: stop them, then --sole-writer or SET @seq_sole_writer=1');
+END IF;
+{%- endmacro %}

@@ -1,0 +1,45 @@
+{# Small pieces that every routine uses. #}
+
+{# Spelt out, so that neither the database's default nor the client's matters. #}
+{% macro text(of="LONGTEXT") -%}
+{{ of }} CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
+{%- endmacro %}
+
+{# Not DETERMINISTIC, or the optimizer may reuse a result. READS SQL DATA is untrue, but with the
+   binary log on it is the only other label that the server accepts (error 1418). #}
+{% macro drawing() -%}
+NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
+{%- endmacro %}
+
+{# As the invoker, or a database-wide EXECUTE would let an application drop sequences. #}
+{% macro administering() -%}
+MODIFIES SQL DATA SQL SECURITY INVOKER
+{%- endmacro %}
+
+{# Letter case is ignored and accents are kept apart. No collation does that on every server. #}
+{% macro name_key(name="p_name") -%}
+CAST(LOWER(UPPER({{ name }} COLLATE utf8mb4_unicode_520_ci)) AS BINARY)
+{%- endmacro %}
+
+{# Lets a locking statement use a row newer than the caller's snapshot (MariaDB's error 1020). #}
+{% macro on_newest_rows() -%}
+/*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+{%- endmacro %}
+
+{# Without it, an empty SELECT INTO would end a cursor loop in the calling routine. #}
+{% macro allow_empty_reads() -%}
+DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
+{%- endmacro %}
+
+{# 19 digits, whatever the session's random seed. #}
+{% macro random_id() -%}
+(CAST(CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10) AS SIGNED) | 1 << 61)
+{%- endmacro %}
+
+{% macro option(key, of="p_options") -%}
+JSON_UNQUOTE(JSON_EXTRACT({{ of }}, '$.{{ key }}'))
+{%- endmacro %}
+
+{% macro flag(key) -%}
+IFNULL({{ option(key) }} IN ('true', '1'), FALSE)
+{%- endmacro %}

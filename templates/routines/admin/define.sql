@@ -1,0 +1,55 @@
+{% import "parts/sql.sql" as sql %}
+{% import "parts/math.sql" as math %}
+{% import "parts/memory.sql" as memory %}
+{% import "parts/options.sql" as options %}
+
+{# 'create' and 'alter' are what they say. 'declare' makes the sequence match the options, whether
+   or not it exists, as a file wants: options left out take their defaults. #}
+CREATE PROCEDURE seq_define(p_action {{ sql::text() }}, p_name {{ sql::text() }},
+  p_key {{ sql::text() }}, p_options {{ sql::text() }}, p_dry_run BOOLEAN, OUT p_outcome {{ sql::text() }})
+{{ sql::administering() }}
+BEGIN
+  DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT({{ sql::name_key() }}, 1024);
+  DECLARE v_id, v_start BIGINT;
+  DECLARE v_slot INT;
+  DECLARE v_dropped BOOLEAN DEFAULT FALSE;
+  {{ options::declare() }}
+  {{ sql::allow_empty_reads() }}
+
+  CALL seq_check_options(p_name, p_options);
+  {{ sql::on_newest_rows() }}
+  SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
+  {{ sql::on_newest_rows() }}
+  SELECT TRUE INTO v_dropped FROM seq_dropped WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
+
+  IF p_action <> 'alter' AND JSON_CONTAINS_PATH(p_options, 'one', '$.restart') THEN
+    CALL seq_fail('bad argument', p_name, 'can restart only through alter: use start');
+  ELSEIF p_action = 'create' AND v_id IS NOT NULL THEN
+    CALL seq_fail('bad argument', p_name, 'already exists: alter it, or choose another name');
+  ELSEIF p_action = 'alter' OR v_id IS NOT NULL THEN
+    IF NOT p_dry_run THEN
+      CALL seq_lock(p_name);
+    END IF;
+    CALL seq_redefine(p_name, p_key, p_options, p_action = 'declare', p_dry_run, p_outcome);
+  ELSEIF p_action = 'declare' AND v_dropped THEN
+    CALL seq_fail('bad argument', p_name, 'was dropped and could repeat values: leave it out, or seqdb create it with a safe --start');
+  ELSEIF (CHAR_LENGTH(p_name) BETWEEN 1 AND 64) IS NOT TRUE OR p_name REGEXP '^ | $|[[:cntrl:]]' THEN
+    CALL seq_fail('bad argument', p_name, 'needs a name without control characters or outer spaces');
+  ELSE
+    SET p_options = JSON_MERGE_PATCH('{}', p_options);
+    {{ options::resolve("p_options") }}
+    SET v_start = IFNULL({{ sql::option("start") }}, {{ math::origin() }});
+    {{ options::check_bounds("start", "v_start") }}
+    SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'), 'next', v_start);
+
+    IF NOT p_dry_run THEN
+      CALL seq_find_slot(p_name, v_kind, v_slot);
+      SET v_id = {{ sql::random_id() }};
+      INSERT INTO seq_definition
+      SET name_key = v_name_key, name = p_name, id = {{ memory::new_id("v_id", "v_slot") }}, base_value = v_start,
+        {{ options::columns("JSON_REMOVE(p_options, '$.start')") }};
+      DELETE FROM seq_dropped WHERE name_key = v_name_key;
+      CALL seq_write_position(p_name, NULL, v_start, FALSE);
+    END IF;
+  END IF;
+END

@@ -1,0 +1,18 @@
+{% import "parts/sql.sql" as sql %}
+{% import "parts/definition.sql" as definition %}
+
+CREATE PROCEDURE seq_remove(p_name {{ sql::text() }}, p_dry_run BOOLEAN, OUT p_outcome {{ sql::text() }})
+{{ sql::administering() }}
+BEGIN
+  {{ definition::declare() }}
+  {{ sql::allow_empty_reads() }}
+
+  {{ definition::read() }}
+  SET p_outcome = JSON_OBJECT('change', 'dropped');
+  IF NOT p_dry_run THEN
+    CALL seq_erase_position(p_name);
+    DELETE FROM seq_definition WHERE name_key = {{ sql::name_key() }};
+    DELETE FROM seq_imported WHERE name_key = {{ sql::name_key() }};
+    INSERT INTO seq_dropped (name_key) VALUES ({{ sql::name_key() }}) ON DUPLICATE KEY UPDATE name_key = name_key;
+  END IF;
+END

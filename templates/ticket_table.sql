@@ -1,0 +1,6 @@
+CREATE TABLE IF NOT EXISTS seq_ticket_{{ slot }} (
+  lane INT NOT NULL,
+  ticket BIGINT NOT NULL AUTO_INCREMENT,
+  PRIMARY KEY (lane, ticket),
+  UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
+) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb'
