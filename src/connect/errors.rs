@@ -38,7 +38,9 @@ pub fn describe(error: &Error) -> String {
         return innermost.map(ToString::to_string).unwrap_or_default();
     };
     let remedy = match cause.code {
-        1146 | 1305 if cause.message.contains(".seq_") => "; seqdb is not installed here, or not fully: run seqdb migrate",
+        1146 | 1305 if cause.message.contains(".seq_") => {
+            "; seqdb is not installed here, or not fully: run seqdb migrate"
+        }
         MISSING_DEFINER => "; run seqdb migrate to repair that",
         1040 => "; use fewer --clients, or raise max_connections",
         1142 | 1227 | 1370 => "; use an account that has this right",

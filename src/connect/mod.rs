@@ -105,7 +105,9 @@ impl Target {
 
     fn explain(&self, error: Error) -> anyhow::Error {
         let remedy = match (&error, errors::code(&error)) {
-            (Error::Driver(DriverError::NoClientSslFlagFromServer), _) => "ssl-mode requires TLS, so turn TLS on at the server",
+            (Error::Driver(DriverError::NoClientSslFlagFromServer), _) => {
+                "ssl-mode requires TLS, so turn TLS on at the server"
+            }
             (Error::Io(IoError::Tls(_)), _) => "TLS failed, so check ssl-mode, ssl-ca and the host name",
             (_, Some(1045)) => "check the user, the password, and whether the account requires TLS",
             (_, Some(1044 | 1049)) => "create the database, and grant the account rights on it",
@@ -126,7 +128,9 @@ impl fmt::Display for Target {
 }
 
 fn tls_options(address: &Address) -> Result<SslOpts> {
-    let read = |path: &std::path::PathBuf| std::fs::read(path).with_context(|| format!("cannot read {}, named in the URL", path.display()));
+    let read = |path: &std::path::PathBuf| {
+        std::fs::read(path).with_context(|| format!("cannot read {}, named in the URL", path.display()))
+    };
     let ca = address.ssl_ca.as_ref().map(read).transpose()?;
     let identity = address.ssl_identity.as_ref().map(read).transpose()?.map(|archive| {
         ClientIdentity::new(archive.into()).with_password(address.ssl_password.clone().unwrap_or_default())

@@ -22,11 +22,13 @@ pub struct Server {
 
 impl Server {
     pub(super) async fn detect(conn: &mut Conn) -> Result<Self> {
-        let rows: Vec<(String, String)> = conn.query(format!("SHOW GLOBAL VARIABLES WHERE Variable_name IN ({SETTINGS})")).await?;
+        let rows: Vec<(String, String)> =
+            conn.query(format!("SHOW GLOBAL VARIABLES WHERE Variable_name IN ({SETTINGS})")).await?;
         let mut server = Self { dialect: Dialect::MySql, settings: rows.into_iter().collect() };
         let mut oldest = [8, 0];
         if server.setting("version").contains("MariaDB") {
-            server.dialect = Dialect::MariaDb { has_snapshot_isolation: server.settings.contains_key("innodb_snapshot_isolation") };
+            server.dialect =
+                Dialect::MariaDb { has_snapshot_isolation: server.settings.contains_key("innodb_snapshot_isolation") };
             oldest = [10, 6];
         }
         let version = server.setting("version");

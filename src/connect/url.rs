@@ -61,9 +61,11 @@ impl Address {
         let query_at = QUERY_WITH_AT.find(rest).map_or(rest.len(), |query| query.start());
         let (credentials, place) = rest[..query_at].rfind('@').map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]));
         let (place, query) = place.split_once('?').unwrap_or((place, ""));
-        let (user, password) = credentials.split_once(':').map_or((credentials, None), |(user, rest)| (user, Some(rest)));
+        let (user, password) =
+            credentials.split_once(':').map_or((credentials, None), |(user, rest)| (user, Some(rest)));
 
-        let url = Url::parse(&format!("mysql://{place}")).map_err(|cause| anyhow!("the URL has a bad host or port ({cause}): {EXAMPLE}"))?;
+        let url = Url::parse(&format!("mysql://{place}"))
+            .map_err(|cause| anyhow!("the URL has a bad host or port ({cause}): {EXAMPLE}"))?;
         let mut address = Self {
             host: match url.host() {
                 Some(Host::Ipv6(ip)) => ip.to_string(),
@@ -126,14 +128,15 @@ fn ssl_mode(parameter: &str, value: &str) -> Result<Option<SslMode>> {
     Ok(Some(match (parameter, value) {
         ("requiressl" | "verifyservercertificate", "false") => return Ok(None),
         ("verifyservercertificate", "true") => SslMode::VerifyCa,
-        ("ssl" | "tls", "true") | (_, "verifyidentity" | "verifyfull" | "strict" | r#"{"rejectunauthorized":true}"#) => {
-            SslMode::VerifyIdentity
-        }
+        ("ssl" | "tls", "true")
+        | (_, "verifyidentity" | "verifyfull" | "strict" | r#"{"rejectunauthorized":true}"#) => SslMode::VerifyIdentity,
         (_, "verifyca") => SslMode::VerifyCa,
         (_, "required" | "require" | "true" | "trust" | "skipverify" | "acceptinvalidcerts") => SslMode::Required,
         (_, "preferred" | "prefer") => SslMode::Preferred,
         (_, "disabled" | "disable" | "false") => SslMode::Disabled,
-        _ => bail!("the URL's TLS mode is unknown: use ssl-mode=DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY"),
+        _ => bail!(
+            "the URL's TLS mode is unknown: use ssl-mode=DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY"
+        ),
     }))
 }
 
@@ -143,7 +146,10 @@ fn simplified(text: &str) -> String {
 }
 
 fn decoded(text: &str) -> Result<String> {
-    let text = percent_decode_str(text).decode_utf8().ok().context("the URL has a % escape that is not UTF-8: write % as %25")?;
+    let text = percent_decode_str(text)
+        .decode_utf8()
+        .ok()
+        .context("the URL has a % escape that is not UTF-8: write % as %25")?;
     Ok(text.into_owned())
 }
 

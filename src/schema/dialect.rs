@@ -17,7 +17,9 @@ static LAYOUT: LazyLock<Regex> =
 pub enum Dialect {
     MySql,
     /// `innodb_snapshot_isolation` came to each series in a different patch release.
-    MariaDb { has_snapshot_isolation: bool },
+    MariaDb {
+        has_snapshot_isolation: bool,
+    },
 }
 
 impl Dialect {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 static OPENS_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^((BEGIN )?\w+: )?(BEGIN|LOOP|REPEAT)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE )").expect("a valid pattern")
+    Regex::new(r"^((BEGIN )?\w+: )?(BEGIN|LOOP|REPEAT)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE )")
+        .expect("a valid pattern")
 });
 static CLOSES_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(END( IF| WHILE| CASE| LOOP|; END)?;?$|UNTIL )").expect("a valid pattern"));
@@ -32,7 +33,8 @@ pub fn tidy(sql: &str) -> String {
         depth += usize::from(opens);
 
         let code = line.split("-- ").next().unwrap_or_default().trim_end();
-        let is_whole = code.is_empty() || [";", " THEN", " DO", "ELSE", " FOR */"].iter().any(|end| code.ends_with(end));
+        let is_whole =
+            code.is_empty() || [";", " THEN", " DO", "ELSE", " FOR */"].iter().any(|end| code.ends_with(end));
         in_statement = !is_whole && (!opens || code.starts_with("IF "));
     }
     lines.join("\n")

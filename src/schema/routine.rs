@@ -86,6 +86,7 @@ impl Routine {
 
     /// Replaces an inner function so that, after every statement, it or its standby is whole.
     pub fn swap(&self, version: u32) -> Vec<String> {
-        [self.standby(&self.body).replace(version), self.replace(version), self.empty_standby().replace(version)].concat()
+        [self.standby(&self.body).replace(version), self.replace(version), self.empty_standby().replace(version)]
+            .concat()
     }
 }

@@ -19,7 +19,9 @@ pub(super) use render;
 /// Plain SQL and not templates, so that no change to a shared part can alter a released migration.
 pub fn migrations() -> Vec<Migration> {
     [("V1__tables", include_str!("../../templates/migrations/V1__tables.sql"))]
-        .map(|(name, sql)| Migration::unapplied(name, &sql.replace("\r\n", "\n")).expect("a name that refinery accepts"))
+        .map(|(name, sql)| {
+            Migration::unapplied(name, &sql.replace("\r\n", "\n")).expect("a name that refinery accepts")
+        })
         .into()
 }
 
