@@ -5,10 +5,11 @@
             20  last value   for seq_currval, and the place in a cached block
             40  epoch        \
             60  token         } the cached block, if any
-            76  block end    /
+            92  block end    /
 
    A call copies that string, so the records are spread over pages and only one page is open.
-   It is binary, because a user variable's collation can change under a connection. #}
+   It is compared as binary, because a user variable's collation can change under a connection, and
+   holds only ASCII, because MySQL reads it as UTF-8 in a statement that first ran while it was unset. #}
 
 {% macro page(id) -%}
 {{ id }} MOD {{ crate::schema::MEMORY_PAGES }}
@@ -33,8 +34,8 @@ CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + {{ offset }}, 20)), '') AS DECIM
 
 {% macro last_value() %}{{ number_at(20) }}{% endmacro %}
 {% macro block_epoch() %}{{ number_at(40) }}{% endmacro %}
-{% macro block_token() %}SUBSTRING(@seq_memory, v_at + 60, 16){% endmacro %}
-{% macro block_end() %}{{ number_at(76) }}{% endmacro %}
+{% macro block_token() %}UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))){% endmacro %}
+{% macro block_end() %}{{ number_at(92) }}{% endmacro %}
 
 {% macro remember(value) -%}
 SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD({{ value }}, 20, ' '));
@@ -42,8 +43,8 @@ SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD({{ value }}, 20, ' '))
 
 {# One assignment, so that no error can leave a new block with the old block's place. #}
 {% macro remember_block(value, token, end) -%}
-SET @seq_memory = INSERT(@seq_memory, v_at + 20, 76,
-  CONCAT(RPAD({{ value }}, 20, ' '), RPAD(v_epoch, 20, ' '), {{ token }}, RPAD({{ end }}, 20, ' ')));
+SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
+  CONCAT(RPAD({{ value }}, 20, ' '), RPAD(v_epoch, 20, ' '), HEX({{ token }}), RPAD({{ end }}, 20, ' ')));
 {%- endmacro %}
 
 {# Leaves v_at at the sequence's record, which is blank on first use. #}
@@ -64,7 +65,7 @@ IF v_at > 0 IS NOT TRUE THEN
   END IF;
   SET v_at = {{ locate("v_id") }};
   IF v_at = 0 THEN
-    SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD({{ tag("v_id") }}, 96, ' '));
+    SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD({{ tag("v_id") }}, 112, ' '));
   END IF;
 END IF;
 {%- endmacro %}
