@@ -19,10 +19,17 @@ CHAR(1 USING utf8mb4)
 CHAR(2 USING utf8mb4)
 {%- endmacro %}
 
+{% macro unknown_zone() -%}
+CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+{%- endmacro %}
+
 {# Runs before the draw, so that a refusal spends no value. #}
 {% macro check(key) -%}
 IF v_code IS NULL THEN
-  CALL seq_fail('bad argument', p_name, 'has no code: it resets without a format, or its time_zone is unknown here; alter it');
+  IF v_period <> '' THEN
+    CALL seq_fail('bad argument', p_name, 'resets without a format, so its codes would repeat: alter it to add one');
+  END IF;
+  {{ unknown_zone() }}
 ELSEIF LENGTH({{ key }}) = 0 AND LOCATE({{ key_mark() }}, v_code) THEN
   CALL seq_fail('bad argument', p_name, 'has {key} in its format: call seq_nextcode_for with a key');
 END IF;

@@ -1,4 +1,5 @@
 {% import "parts/sql.sql" as sql %}
+{% import "parts/code.sql" as code %}
 {% import "parts/math.sql" as math %}
 {% import "parts/range.sql" as range %}
 
@@ -19,23 +20,26 @@ END IF;
 
 {% macro check_period() -%}
 IF v_period IS NULL THEN
-  CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+  {{ code::unknown_zone() }}
 END IF;
 {%- endmacro %}
 
 {# Makes the counter on first use. Waiting for a row that is then rolled back, or looking for a
    missing one with a lock, leaves gap locks that deadlock. So those who see no counter queue at a
    gate row instead. Where a plain read locks (SERIALIZABLE, MIXED logging), everyone does. #}
-{% macro open(key) -%}
-{{ check_period() }}
+{% macro open(key, look_first=true) -%}
+{%- if look_first %}{{ check_period() }}
+{% endif -%}
 IF LENGTH({{ key }}) > 0 OR v_period <> '' THEN
   BEGIN
     DECLARE v_opened BOOLEAN DEFAULT FALSE;
     DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+    {%- if look_first %}
     IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
       AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
       SELECT TRUE INTO v_opened FROM seq_opened WHERE {{ is_row(key) }} LIMIT 1;
     END IF;
+    {%- endif %}
     IF NOT v_opened THEN
       {{ sql::on_newest_rows() }}
       UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32({{ key }})) MOD 1024;
@@ -50,22 +54,32 @@ IF LENGTH({{ key }}) > 0 OR v_period <> '' THEN
 END IF;
 {%- endmacro %}
 
-{% macro draw(key, count) -%}
-{{ open(key) }}
-
--- The lock is exclusive, because this function also writes the table. FOR UPDATE would say so,
--- but can fail the prepared statements of an account that has only EXECUTE (error 1142).
+{# The lock is exclusive, because a drawing function also writes the table. FOR UPDATE would say so,
+   but can fail the prepared statements of an account that has only EXECUTE (error 1142). #}
+{% macro read_next(key) -%}
 {{ sql::on_newest_rows() }}
 SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
 WHERE {{ is_row(key) }} LIMIT 1 LOCK IN SHARE MODE;
+{%- endmacro %}
+
+{% macro draw(key, count) -%}
+{{ open(key) }}
+{{ read_next(key) }}
 
 IF ({{ range::fits(count) }}) IS NOT TRUE THEN
   IF v_value IS NULL THEN
-    {{ range::lost() }}
-  ELSEIF NOT v_cycles THEN
-    {{ range::exhausted() }}
+    -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
+    {{ open(key, look_first=false) }}
+    {{ read_next(key) }}
   END IF;
-  SET v_value = {{ math::origin() }};
+  IF v_value IS NULL THEN
+    {{ range::lost() }}
+  ELSEIF NOT {{ range::fits(count) }} THEN
+    IF NOT v_cycles THEN
+      {{ range::exhausted() }}
+    END IF;
+    SET v_value = {{ math::origin() }};
+  END IF;
 END IF;
 
 {{ sql::on_newest_rows() }}
@@ -75,6 +89,5 @@ UPDATE seq_counter SET counter_value = {{ range::last(count) }}, issued = TRUE W
 {# For procedures, which read a counter and may then move it. #}
 {% macro lock(key) -%}
 {{ open(key) }}
-{{ sql::on_newest_rows() }}
 UPDATE seq_counter SET issued = issued WHERE {{ is_row(key) }};
 {%- endmacro %}

@@ -12,8 +12,8 @@ BEGIN
   ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
     SET p_error = 'bad argument', v_message = CONCAT('sequence ''', LEFT(p_name, 64), ''' needs a name of 1 to 64 characters');
   END IF;
-  -- Messages are utf8mb3, which has no emoji.
-  SET v_message = REGEXP_REPLACE(v_message, CONCAT('[', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+  -- Messages are utf8mb3, which has no emoji, and end at a NUL.
+  SET v_message = REGEXP_REPLACE(v_message, CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
 
   CASE p_error
     WHEN 'unknown' THEN SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = v_message;
