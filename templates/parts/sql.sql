@@ -21,7 +21,8 @@ MODIFIES SQL DATA SQL SECURITY INVOKER
 CAST(LOWER(UPPER({{ name }} COLLATE utf8mb4_unicode_520_ci)) AS BINARY)
 {%- endmacro %}
 
-{# Lets a locking statement use a row newer than the caller's snapshot (MariaDB's error 1020). #}
+{# Lets a locking statement use a row newer than the caller's snapshot (MariaDB's error 1020).
+   Before a CALL, it covers the whole procedure. #}
 {% macro on_newest_rows() -%}
 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
 {%- endmacro %}

@@ -36,6 +36,7 @@ BEGIN
   IF NOT p_dry_run THEN
     {{ session::check() }}
     IF p_action IN ('alter', 'drop', 'setval', 'advance') THEN
+      {{ sql::on_newest_rows() }}
       CALL seq_lock(p_name);
     END IF;
     IF p_action IN ('create', 'alter', 'declare', 'import', 'drop') THEN
@@ -45,14 +46,19 @@ BEGIN
   END IF;
 
   IF p_action IN ('create', 'alter', 'declare') THEN
+    {{ sql::on_newest_rows() }}
     CALL seq_define(p_action, p_name, p_key, p_options, p_dry_run, p_outcome);
   ELSEIF p_action IN ('setval', 'setval_for') THEN
+    {{ sql::on_newest_rows() }}
     CALL seq_pass_value(p_name, p_action = 'setval_for', p_key, p_number, p_dry_run, p_outcome);
   ELSEIF p_action = 'advance' THEN
+    {{ sql::on_newest_rows() }}
     CALL seq_pass_count(p_name, p_number, p_dry_run, p_outcome);
   ELSEIF p_action = 'import' THEN
+    {{ sql::on_newest_rows() }}
     CALL seq_import(p_name, p_key, p_options, p_number, p_dry_run, p_outcome);
   ELSE
+    {{ sql::on_newest_rows() }}
     CALL seq_remove(p_name, p_dry_run, p_outcome);
   END IF;
 

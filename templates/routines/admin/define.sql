@@ -17,9 +17,7 @@ BEGIN
   {{ sql::allow_empty_reads() }}
 
   CALL seq_check_options(p_name, p_options);
-  {{ sql::on_newest_rows() }}
   SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
-  {{ sql::on_newest_rows() }}
   SELECT TRUE INTO v_dropped FROM seq_dropped WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
 
   IF p_action <> 'alter' AND JSON_CONTAINS_PATH(p_options, 'one', '$.restart') THEN

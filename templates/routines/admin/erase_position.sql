@@ -11,9 +11,7 @@ BEGIN
 
   {{ definition::read() }}
   IF v_slot IS NULL THEN
-    {{ sql::on_newest_rows() }}
     DELETE FROM seq_counter WHERE sequence_id = v_id;
-    {{ sql::on_newest_rows() }}
     DELETE FROM seq_opened WHERE sequence_id = v_id;
   ELSE
     {{ slot::delete_base_ticket() }}

@@ -10,7 +10,6 @@ BEGIN
   IF p_kind IN ('standard', 'cached') THEN
     REPEAT
       SET p_slot = p_slot + 1;
-      {{ sql::on_newest_rows() }}
       SELECT COUNT(*) INTO v_taken FROM seq_definition WHERE slot = p_slot LIMIT 1 LOCK IN SHARE MODE;
     UNTIL v_taken = 0 END REPEAT;
 

@@ -21,7 +21,6 @@ BEGIN
         RESIGNAL;
       END;
       SET v_busy = FALSE, v_tries_left = v_tries_left - 1, innodb_lock_wait_timeout = 1;
-      {{ sql::on_newest_rows() }}
       SELECT id INTO v_id FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 FOR UPDATE;
       SET innodb_lock_wait_timeout = v_callers_timeout;
     END;

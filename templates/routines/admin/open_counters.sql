@@ -12,7 +12,6 @@ BEGIN
 
   {{ definition::read() }}
   {{ counter::check_period() }}
-  {{ sql::on_newest_rows() }}
   INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
   SELECT v_id, v_period, counter_key, v_base, FALSE FROM (
     SELECT counter_key, period FROM (SELECT counter_key, period FROM seq_opened WHERE sequence_id = v_id LOCK IN SHARE MODE) AS opened
@@ -20,7 +19,6 @@ BEGIN
   ) AS known GROUP BY counter_key HAVING MAX(period = v_period) IS NOT TRUE
   ON DUPLICATE KEY UPDATE sequence_id = v_id;
 
-  {{ sql::on_newest_rows() }}
   INSERT INTO seq_opened (sequence_id, period, counter_key)
   SELECT v_id, v_period, counter_key FROM seq_counter WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
   ON DUPLICATE KEY UPDATE seq_opened.sequence_id = v_id;

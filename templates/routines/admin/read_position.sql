@@ -18,7 +18,6 @@ BEGIN
   {{ definition::read() }}
   IF v_slot IS NULL THEN
     {{ counter::check_period() }}
-    {{ sql::on_newest_rows() }}
     SELECT counter_value, issued INTO p_value, p_issued FROM seq_counter
     WHERE {{ counter::is_row("p_key") }} LIMIT 1 LOCK IN SHARE MODE;
     IF p_value IS NULL THEN

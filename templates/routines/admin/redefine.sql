@@ -21,7 +21,6 @@ BEGIN redefine: BEGIN
   {{ sql::allow_empty_reads() }}
 
   -- Default bounds depend on the direction. A change of direction keeps the old ones.
-  {{ sql::on_newest_rows() }}
   SELECT id, start_value, slot, {{ code::current_period() }},
     IF(SIGN(step) <> SIGN({{ sql::option("increment", of="v_given") }}) AND kind <> 'sparse',
       JSON_SET(options, '$.min', min_value, '$.max', max_value), options)
@@ -39,7 +38,6 @@ BEGIN redefine: BEGIN
   {{ options::check_bounds("start", "v_start") }}
   {{ options::check_bounds("restart", "v_restart") }}
 
-  {{ sql::on_newest_rows() }}
   SELECT (kind, start_value, min_value, max_value, step, cycles, cache_size, HEX(format), reset_period, time_zone)
       <=> (v_kind, v_start, v_min_value, v_max_value, v_step, v_cycles, v_cache_size, HEX(v_format), v_reset, v_zone),
     CASE WHEN SIGN(step) <> SIGN(v_step) THEN 'increment direction'
@@ -61,7 +59,6 @@ BEGIN redefine: BEGIN
   IF v_restart IS NOT NULL THEN
     SET v_value = v_restart, v_issued = FALSE;
   ELSEIF v_old_slot IS NULL AND v_kind = 'gapless' THEN
-    {{ sql::on_newest_rows() }}
     SELECT counter_value INTO v_value FROM seq_counter
     WHERE sequence_id = v_id AND period = v_period AND NOT {{ math::within_bounds("counter_value") }}
     LIMIT 1 LOCK IN SHARE MODE;
@@ -74,7 +71,6 @@ BEGIN redefine: BEGIN
   END IF;
 
   IF v_old_slot IS NULL AND v_kind <> 'gapless' THEN
-    {{ sql::on_newest_rows() }}
     SELECT TRUE INTO v_has_keys FROM seq_opened WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
     IF v_has_keys THEN
       CALL seq_fail('bad argument', p_name, 'has keys, so it must stay gapless: create another sequence');

@@ -18,14 +18,12 @@ BEGIN
   {{ definition::read() }}
   IF v_slot IS NULL AND p_key IS NULL THEN
     CALL seq_open_counters(p_name);
-    {{ sql::on_newest_rows() }}
     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
     SELECT v_id, v_period, counter_key, p_value, p_issued FROM seq_opened WHERE sequence_id = v_id AND period = v_period
     LOCK IN SHARE MODE
     ON DUPLICATE KEY UPDATE counter_value = p_value, issued = p_issued;
   ELSEIF v_slot IS NULL THEN
     {{ counter::open("p_key") }}
-    {{ sql::on_newest_rows() }}
     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
     VALUES (v_id, v_period, p_key, p_value, p_issued)
     ON DUPLICATE KEY UPDATE counter_value = p_value, issued = p_issued;
@@ -38,7 +36,6 @@ BEGIN
     -- A new or emptied table gets an era that no sequence has used, so that the other sparse
     -- sequences on it stay refused until they are restarted too.
     IF {{ math::era("v_ticket") }} = 0 OR v_ticket < v_base_ticket THEN
-      {{ sql::on_newest_rows() }}
       SELECT GREATEST(MAX(base_ticket), v_ticket) INTO v_newest FROM seq_definition WHERE slot = v_slot
       LIMIT 1 LOCK IN SHARE MODE;
       {{ slot::run("'DELETE FROM seq_ticket_', v_slot, ' WHERE lane = -1 AND ticket = ', v_ticket") }}
