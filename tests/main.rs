@@ -2,4 +2,19 @@
 
 mod common;
 
+mod administration;
+mod codes;
+mod counting;
+mod currval;
 mod install_sql;
+mod keys;
+mod names;
+mod oracle;
+mod ranges;
+mod settings;
+mod statements;
+mod sweep;
+mod tampering;
+mod transactions;
+mod uniqueness;
+mod views;

@@ -1,10 +1,12 @@
 //! Real servers, a throwaway database for each test, and the built tool.
 
+mod calls;
 mod client;
 mod database;
 mod server;
 mod tool;
 
+pub use calls::*;
 pub use client::*;
 pub use database::*;
 pub use server::*;

@@ -1,0 +1,93 @@
+//! Each key counts on its own, from its first use on, and first uses never deadlock.
+
+use crate::common::*;
+
+#[test]
+fn each_key_follows_the_sequences_rules() {
+    let mut client = database().connect();
+    client.create("s", r#"{"gapless": true, "start": 10, "increment": 5, "max": 100}"#);
+    assert_eq!(["a", "a", "b"].map(|key| client.next_for("s", key)), [10, 15, 10]);
+    client.run("CALL seq_setval_for('s', 'new', 50); CALL seq_setval_for('s', 'a', 11)");
+    client.run("CALL seq_setval_for('s', 'full', 100); CALL seq_advance('s', 2)");
+    assert_eq!(["a", "b", "new", ""].map(|key| client.next_for("s", key)), [30, 25, 65, 20]);
+    client.is_refused("SELECT seq_nextval_for('s', 'full')", EXHAUSTED, "max 100");
+    client.is_refused(r#"CALL seq_alter('s', '{"max": 90}')"#, BAD_ARGUMENT, "stands at 100");
+    client.is_refused(r#"CALL seq_alter('s', '{"gapless": false}')"#, BAD_ARGUMENT, "has keys");
+    client.alter("s", r#"{"restart": 7}"#);
+    assert_eq!(["a", "full", "", "later"].map(|key| client.next_for("s", key)), [7, 7, 7, 10]);
+
+    client.create("plain", "{}");
+    for call in ["SELECT seq_nextval_for(#)", "SELECT seq_nextcode_for(#)", "CALL seq_setval_for(#, 1)"] {
+        client.is_refused(&call.replace('#', "'plain', 'a'"), BAD_ARGUMENT, "not gapless");
+    }
+}
+
+#[test]
+fn many_transactions_make_first_use_of_neighbouring_keys() {
+    let database = database();
+    for (index, setting) in [
+        "TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+        "TRANSACTION ISOLATION LEVEL READ COMMITTED",
+        "TRANSACTION ISOLATION LEVEL READ UNCOMMITTED",
+        "TRANSACTION ISOLATION LEVEL SERIALIZABLE",
+        "binlog_format = MIXED",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let name = format!("s{index}");
+        database.connect().create(&name, r#"{"gapless": true}"#);
+        let drawn = database.at_once(16, |index, client| {
+            client.run(&format!("SET SESSION {setting}"));
+            let mut committed = Vec::new();
+            for round in 0..10 {
+                let key = round * 2 + index % 2;
+                client.run("BEGIN");
+                let value = client.next_for(&name, &key.to_string());
+                client.run(if index < 8 { "ROLLBACK" } else { "COMMIT" });
+                committed.extend((index >= 8).then_some((key, value)));
+            }
+            committed
+        });
+        for key in 0..20 {
+            let values = drawn.iter().flatten().filter(|draw| draw.0 == key).map(|draw| draw.1);
+            assert_eq!(in_order(values), [1, 2, 3, 4], "key {key}, {setting}");
+        }
+    }
+}
+
+#[test]
+fn waiters_go_on_when_the_creator_of_a_key_rolls_back() {
+    let database = database();
+    let mut creator = database.connect();
+    creator.create("s", r#"{"gapless": true}"#);
+    for level in ["REPEATABLE READ", "READ UNCOMMITTED"] {
+        let key = |suffix: &str| format!("{level} {suffix}");
+        creator.run(&format!("BEGIN; DO seq_nextval_for('s', '{}')", key("b")));
+        let mut neighbour = database.connect().never_wait();
+        assert_eq!(["a", "c"].map(|suffix| neighbour.next_for("s", &key(suffix))), [1, 1]);
+        let wait = |_, client: &mut Client| {
+            // For the next transaction alone, which no variable shows.
+            client.run(&format!("SET TRANSACTION ISOLATION LEVEL {level}"));
+            client.next_for("s", &key("b"))
+        };
+        let values = std::thread::scope(|scope| {
+            let waiters = scope.spawn(|| database.at_once(2, wait));
+            database.wait_for_lock_waiters(2);
+            creator.run("ROLLBACK");
+            waiters.join().unwrap()
+        });
+        assert_eq!(in_order(values), [1, 2], "{level}");
+    }
+}
+
+#[test]
+fn a_key_made_after_the_callers_snapshot_goes_on_and_holds_up_no_other() {
+    let database = database();
+    let (mut client, mut other) = (database.connect(), database.connect().never_wait());
+    client.create("s", r#"{"gapless": true}"#);
+    client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    assert_eq!(other.next_for("s", "m"), 1);
+    assert_eq!([client.next_for("s", "m"), client.next_for("s", "m")], [2, 3]);
+    assert_eq!(["l", "n"].map(|key| other.next_for("s", key)), [1, 1]);
+}

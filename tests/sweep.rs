@@ -1,0 +1,61 @@
+//! The tables stay small however many values are drawn, and clearing them holds up nobody.
+
+use crate::common::*;
+
+#[test]
+fn old_tickets_go_and_the_newest_stays() {
+    let database = database();
+    let mut client = database.connect();
+    client.create("s", "{}");
+    let hundred = "SELECT seq_nextval('s') FROM seq_gate LIMIT 100";
+    let drawn = database.at_once(8, |index, client| {
+        let level = ["REPEATABLE READ", "READ COMMITTED", "SERIALIZABLE", "READ UNCOMMITTED"][index % 4];
+        client.run(&format!("SET SESSION TRANSACTION ISOLATION LEVEL {level}"));
+        let mut values: Vec<i64> = Vec::new();
+        for round in 0..15 {
+            client.run("BEGIN");
+            values.extend(client.rows::<i64>(hundred));
+            client.run(if round % 3 == 0 { "ROLLBACK" } else { "COMMIT" });
+        }
+        values
+    });
+    assert_eq!(in_order(drawn.concat()), Vec::from_iter(1..=12_000));
+    assert_eq!(client.next("s"), 12_001);
+    let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
+    assert!(kept < 1500, "{kept} of 8000 tickets are left");
+
+    // What a copy without AUTO_INCREMENT= comes to.
+    client.run("ALTER TABLE seq_ticket_1 AUTO_INCREMENT = 1");
+    assert_eq!(client.next("s"), 12_002);
+}
+
+#[test]
+fn open_transactions_that_have_swept_hold_up_nobody() {
+    let database = database();
+    database.connect().create_kinds();
+    let mut clients: Vec<Client> = (0..4).map(|_| database.connect().never_wait()).collect();
+    for kind in ["standard", "cached", "sparse"] {
+        let mut values: Vec<i64> = Vec::new();
+        for statement in ["BEGIN", "DO 0", "COMMIT; BEGIN", "ROLLBACK; BEGIN", "DO 0"] {
+            for client in &mut clients {
+                client.run(statement);
+                values.extend(client.rows::<i64>(&format!("SELECT seq_nextval('{kind}') FROM seq_gate LIMIT 150")));
+            }
+        }
+        assert_no_repeats(kind, values);
+    }
+}
+
+#[test]
+fn connections_that_come_and_go_reuse_their_rows() {
+    let database = database();
+    let mut client = database.connect();
+    client.create("s", r#"{"cache": 2}"#);
+    for _ in 0..50 {
+        client.0.reset().unwrap();
+        client.run("SELECT seq_nextval('s') FROM seq_gate LIMIT 60");
+    }
+    let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
+    assert!(kept < 500, "{kept} of 1500 tickets are left");
+    assert_eq!(client.number("SELECT MAX(LENGTH(leases)) FROM seq_lane"), 16);
+}
