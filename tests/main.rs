@@ -3,6 +3,7 @@
 mod common;
 
 mod administration;
+mod clients;
 mod codes;
 mod counting;
 mod currval;
