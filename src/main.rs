@@ -1,10 +1,6 @@
-fn main() {
-    let p = std::env::args().nth(1).map_or(8, |a| a.parse().unwrap());
-    print!(
-        "{}",
-        seqdb::schema::script::with_delimiter(&seqdb::schema::script::statements(
-            &seqdb::schema::Release::current(),
-            p
-        ))
-    );
+use std::process::ExitCode;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    seqdb::main().await
 }

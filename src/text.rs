@@ -26,9 +26,22 @@ pub fn sql_identifier(name: &str) -> String {
     format!("`{}`", name.replace('`', "``"))
 }
 
+/// Quotes `user@host`. A MariaDB role has no host.
+pub fn sql_account(account: &str) -> String {
+    match account.rsplit_once('@').unwrap_or((account, "")) {
+        (role, "") => sql_identifier(role),
+        (user, host) => format!("{}@{}", sql_identifier(user), sql_identifier(host)),
+    }
+}
+
 /// For statements that cannot take parameters. Hex means the same in every SQL mode.
 pub fn sql_string(text: &str) -> String {
     format!("_utf8mb4 X'{}'", hex::encode(text))
+}
+
+/// "1 table", "2 tables".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Drops the byte-order mark that some editors put first.

@@ -1,1 +1,1 @@
-{% import "parts/sql.sql" as sql %}{{ sql::name_key("CONVERT(? USING utf8mb4)") }}
+{% import "parts/sql.sql" as sql %}{{ sql::name_key(literal) }}

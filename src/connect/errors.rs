@@ -28,7 +28,18 @@ pub fn is_outage(error: &Error) -> bool {
 }
 
 pub fn is_denied(error: &Error) -> bool {
-    matches!(code(error), Some(1044 | 1045 | 1142 | 1143 | 1227 | 1356 | 1370 | 1410))
+    matches!(code(error), Some(1044 | 1045 | 1142 | 1143 | 1227 | 1356 | 1370))
+}
+
+pub fn is_unknown_account(error: &Error) -> bool {
+    matches!(code(error), Some(1133 | 1410))
+}
+
+/// The error says that this `user@host` does not exist or lacks a right.
+pub fn refuses_account(error: &Error, account: &str) -> bool {
+    let user = account.rsplit_once('@').map_or(account, |(user, _)| user);
+    matches!(error, Error::Server(cause) if cause.message.contains(&format!("'{user}'@")))
+        && (is_denied(error) || code(error) == Some(MISSING_DEFINER))
 }
 
 /// The server's own words and number, without the driver's wrapping.

@@ -1,6 +1,8 @@
 //! Opens connections: TLS, time limits, and waiting for a server that is still starting.
 
 pub mod errors;
+mod patience;
+mod privileges;
 mod server;
 mod url;
 
@@ -12,6 +14,8 @@ use mysql_async::prelude::Queryable;
 use mysql_async::{ClientIdentity, Conn, DriverError, Error, IoError, Opts, OptsBuilder, SslOpts};
 use tokio::time::{Instant, sleep, timeout_at};
 
+pub use patience::Patience;
+pub use privileges::Privileges;
 pub use server::Server;
 pub use url::Address;
 use url::SslMode;
@@ -27,6 +31,7 @@ pub struct Target {
     options: Opts,
     ssl_mode: SslMode,
     pub timeout: Duration,
+    lock_wait: Duration,
 }
 
 /// A connection set up for seqdb's own statements, whatever the server's defaults are.
@@ -51,7 +56,13 @@ impl Target {
             .user(Some(address.user))
             .pass(address.password)
             .db_name(Some(address.database));
-        Ok(Self { options: options.into(), ssl_mode, timeout: address.connect_timeout.unwrap_or(DEFAULT_TIMEOUT) })
+        let timeout = address.connect_timeout.unwrap_or(DEFAULT_TIMEOUT);
+        Ok(Self { options: options.into(), ssl_mode, timeout, lock_wait: DEFAULT_TIMEOUT })
+    }
+
+    /// How long to keep trying when an open transaction is in the way.
+    pub fn with_lock_wait(self, lock_wait: Duration) -> Self {
+        Self { lock_wait, ..self }
     }
 
     pub fn database(&self) -> &str {
@@ -66,6 +77,10 @@ impl Target {
         ))
         .await?;
         let server = Server::detect(&mut conn).await?;
+        // No gap locks, and no stale snapshot in a transaction that has waited for a lock.
+        if !server.logs_statements() {
+            conn.query_drop("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED").await?;
+        }
         Ok(Session { conn, server, target: self.clone() })
     }
 

@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 pub use dialect::Dialect;
 pub use layout::split_statements;
 pub use routine::{Role, Routine, STAMP_PREFIX};
+pub(crate) use templates::render;
 pub use templates::{history_table, name_key_expression, ticket_table};
 
 /// Raise this with any change to a released routine or view: an older binary leaves newer ones alone.
@@ -55,9 +56,10 @@ impl Release {
         self.migrations.last().map_or(0, Migration::version)
     }
 
-    /// One checksum over all the routines.
-    pub fn checksum(&self, pool_size: u16) -> String {
-        checksum((self.routines)(pool_size).iter().map(Routine::checksum))
+    pub fn summary(&self, pool_size: u16) -> String {
+        let checksum = checksum((self.routines)(pool_size).iter().map(Routine::checksum));
+        let (tables, routines) = (self.last_migration(), self.version);
+        format!("tables version {tables}, routines version {routines} (checksum {checksum}), pool of {pool_size}")
     }
 
     /// The tables that the migrations make, and their history.
@@ -74,13 +76,22 @@ impl Release {
         let mut names = self.table_names();
         names.extend((0..=pool_size).map(|slot| format!("{TICKET_TABLE_PREFIX}{slot}")));
         names.extend(VIEW_NAMES.map(String::from));
-        for routine in (self.routines)(pool_size) {
-            if routine.role == Role::Inner {
-                names.push(routine.empty_standby().name);
-            }
-            names.push(routine.name);
-        }
+        names.extend(self.routines_and_standbys(MIN_POOL_SIZE).into_iter().map(|routine| routine.name));
         names
+    }
+
+    pub fn routines_and_standbys(&self, pool_size: u16) -> Vec<Routine> {
+        let with_standby = |routine: Routine| {
+            let standby = (routine.role == Role::Inner).then(|| routine.empty_standby());
+            std::iter::once(routine).chain(standby)
+        };
+        (self.routines)(pool_size).into_iter().flat_map(with_standby).collect()
+    }
+
+    /// What an application calls.
+    pub fn drawing_functions(&self) -> Vec<String> {
+        let routines = (self.routines)(MIN_POOL_SIZE).into_iter();
+        routines.filter(|it| it.role == Role::Public && it.is_function()).map(|it| it.name).collect()
     }
 
     /// Runs before any routine is replaced, so that an older binary does not undo half an upgrade.

@@ -11,6 +11,8 @@ pub enum Role {
     Public,
     /// The body of a public function, replaced through a standby.
     Inner,
+    /// Takes an inner function's calls while that is replaced.
+    Standby,
     /// A procedure behind the public ones.
     Admin,
 }
@@ -54,6 +56,11 @@ impl Routine {
         format!("{STAMP_PREFIX}{version} checksum {}", self.checksum())
     }
 
+    /// A call that draws nothing.
+    pub fn call_with_nulls(&self) -> String {
+        format!("DO {}({})", self.name, vec!["NULL"; self.signature.matches("p_").count()].join(", "))
+    }
+
     pub fn create(&self, version: u32) -> String {
         self.create_as(&self.name, version)
     }
@@ -76,7 +83,7 @@ impl Routine {
     }
 
     fn standby(&self, body: &str) -> Self {
-        Self { name: format!("{}_standby", self.name), body: body.into(), ..self.clone() }
+        Self { role: Role::Standby, name: format!("{}_standby", self.name), body: body.into(), ..self.clone() }
     }
 
     /// The standby at rest. It is empty because the server opens every table that a call can reach.

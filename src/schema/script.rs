@@ -36,7 +36,7 @@ pub fn statements(release: &Release, pool_size: u16) -> Vec<String> {
     for routine in routines {
         script.extend(match routine.role {
             Role::Inner => routine.swap(release.version),
-            Role::Admin => routine.replace(release.version),
+            Role::Admin | Role::Standby => routine.replace(release.version),
             Role::Public => vec![routine.create_if_missing(release.version)],
         });
     }

@@ -14,7 +14,7 @@ macro_rules! render {
         File { $($name: $value),* }.to_string()
     }};
 }
-pub(super) use render;
+pub(crate) use render;
 
 /// Plain SQL and not templates, so that no change to a shared part can alter a released migration.
 pub fn migrations() -> Vec<Migration> {
@@ -85,7 +85,7 @@ pub fn ticket_table(slot: u16) -> String {
     render!("ticket_table.sql", slot: u16 = slot)
 }
 
-/// SQL that folds a `?` parameter as the routines fold a sequence's name.
-pub fn name_key_expression() -> String {
-    render!("name_key.sql")
+/// SQL that folds a sequence's name as the routines do.
+pub fn name_key_expression(name: &str) -> String {
+    render!("name_key.sql", literal: String = crate::text::sql_string(name))
 }

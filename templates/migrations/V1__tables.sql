@@ -88,9 +88,10 @@ CREATE TABLE IF NOT EXISTS seq_imported (
   PRIMARY KEY (name_key, counter_key)
 ) ENGINE = InnoDB COMMENT = 'seqdb';
 
--- Users' functions that now call seqdb, and whose old table has been read for the last time.
+-- Users' functions that seqdb has begun to replace.
 CREATE TABLE IF NOT EXISTS seq_takeover (
-  function_name VARCHAR(64) NOT NULL PRIMARY KEY
+  function_name VARCHAR(64) NOT NULL PRIMARY KEY,
+  finished BOOLEAN NOT NULL           -- the old table has been read for the last time
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb';
 
 -- DROP takes a routine's grants with it. They wait here until the routine is back.

@@ -1,0 +1,44 @@
+use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
+use serde_json::Value;
+
+use super::{Outcome, administer};
+use crate::admin::{Options, Request};
+use crate::cli::Connection;
+
+/// Change a sequence's options. It goes on from its last value
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  seqdb alter order_id --max 9999999 --cache 100
+  seqdb alter order_id --no-cycle --unset format
+  seqdb alter order_id --restart 1")]
+pub struct Arguments {
+    /// The sequence
+    name: String,
+    #[command(flatten)]
+    options: Options,
+    /// The same as --cycle=false
+    #[arg(long, conflicts_with = "cycle")]
+    no_cycle: bool,
+    /// Put an option back to its default
+    #[arg(long, value_name = "OPTION", value_parser = PossibleValuesParser::new(Options::names()))]
+    unset: Vec<String>,
+    /// Make VALUE the next value, even if it has been issued before
+    #[arg(long, value_name = "VALUE")]
+    restart: Option<i64>,
+    /// Restart this key's counter alone
+    #[arg(long, requires = "restart", allow_hyphen_values = true)]
+    key: Option<String>,
+}
+
+pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcome> {
+    let mut options = arguments.options.json();
+    options.extend(arguments.no_cycle.then(|| ("cycle".into(), false.into())));
+    options.extend(arguments.restart.map(|value| ("restart".into(), value.into())));
+    for name in &arguments.unset {
+        let given = options.insert(name.clone(), Value::Null).filter(|value| !value.is_null());
+        ensure!(given.is_none(), "{name} is both set and unset: choose one");
+    }
+    ensure!(!options.is_empty(), "there is nothing to change: give an option, as seqdb alter --help lists them");
+    administer(connection, Request { options, key: arguments.key, ..Request::new("alter", &arguments.name) }).await
+}

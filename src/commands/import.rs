@@ -1,0 +1,96 @@
+use anyhow::{Result, ensure};
+
+use super::{Outcome, or_dash, past_tense, print_table};
+use crate::admin::{Change, Effect};
+use crate::cli::Connection;
+use crate::import::takeover::{self, Takeover};
+use crate::import::{Import, Preset, Row};
+use crate::install;
+
+/// Take over another generator's sequences. Stop the old generator first, or use --replace-function
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  seqdb import --from starcloud --skip 1000 --dry-run
+  seqdb import --from g-sys-sequence --replace-function
+  seqdb import --query \"SELECT 'order_id' AS name, MAX(id) + 1 AS start FROM orders\"")]
+pub struct Arguments {
+    /// A known scheme
+    #[arg(long, value_name = "PRESET", value_enum, ignore_case = true, required_unless_present = "query")]
+    from: Option<Preset>,
+    /// The scheme's table, if it has another name or is in another database
+    #[arg(long, value_name = "[DATABASE.]TABLE", conflicts_with = "query")]
+    table: Option<String>,
+    /// A SELECT with the columns name and start (the first safe value), and perhaps key and any options
+    #[arg(long, value_name = "SQL", conflicts_with = "from", allow_hyphen_values = true)]
+    query: Option<String>,
+    /// Skip this many more values, in case the old table is behind what it issued
+    #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true,
+        value_parser = clap::value_parser!(i64).range(0..))]
+    skip: i64,
+    /// Also turn g_sys_seq_nextval() into a call to seq_nextval(), while its callers keep running
+    #[arg(long)]
+    replace_function: bool,
+    /// Show each first value and why, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcome> {
+    let Arguments { from, table, query, skip, replace_function, dry_run } = arguments;
+    ensure!(
+        !replace_function || from == Some(Preset::GSysSequence),
+        "--replace-function goes only with --from g-sys-sequence"
+    );
+    let query = from.map(|preset| preset.query(table.as_deref())).or(query).unwrap_or_default();
+    let mut session = connection.session().await?;
+    if !dry_run {
+        install::take_turn(&mut session).await?;
+    }
+    let takeover = if replace_function { Some(Takeover::check(&mut session).await?) } else { None };
+    let mut import = Import::preview(&mut session, &query, |_| skip).await?;
+    if !dry_run {
+        import.apply(&mut session).await?;
+    }
+
+    if let Some(takeover) = takeover {
+        if !dry_run {
+            import = takeover.run(&mut session, &query, import, skip).await?;
+        }
+        print(&import, dry_run)?;
+        progress!("{} {} seq_nextval", takeover::FUNCTION, if dry_run { "would call" } else { "now calls" });
+        return Ok(Outcome::Fine);
+    }
+    print(&import, dry_run)?;
+    if import.rows.iter().zip(&import.effects).any(|(row, effect)| moved_from(row, effect).is_some()) {
+        progress!("The old table has moved on since the last import. If seqdb was in use too, look for duplicates.");
+    }
+    progress!("The old generator must stop before the import, and stay stopped: it would repeat seqdb's values.");
+    let is_running = import.has_moved_on(&mut session, &query).await?;
+    if is_running {
+        progress!("The old table has moved on just now, so its generator still runs. Stop it, and import again.");
+    }
+    Ok(Outcome::finding_if(is_running))
+}
+
+fn moved_from(row: &Row, effect: &Effect) -> Option<i128> {
+    effect.read_before.filter(|&before| Some(before) != row.options.start.map(i128::from))
+}
+
+fn print(import: &Import, dry_run: bool) -> Result<()> {
+    let lines = import.rows.iter().zip(&import.requests).zip(&import.effects).map(|((row, request), effect)| {
+        let reasons = [
+            Some(format!("{} is {}", row.why.as_deref().unwrap_or("start"), or_dash(row.options.start))),
+            moved_from(row, effect).map(|before| format!("moved on from {before}")),
+            request.number.filter(|&margin| margin > 0).map(|margin| format!("skip {margin}")),
+            (effect.change == Change::Unchanged).then(|| "seqdb is already there or past it".into()),
+        ];
+        [
+            row.name.clone(),
+            or_dash(row.key.as_ref()),
+            format!("{}{}", if dry_run { "would be " } else { "" }, past_tense(effect.change)),
+            or_dash(effect.next),
+            reasons.into_iter().flatten().collect::<Vec<_>>().join("; "),
+        ]
+    });
+    print_table(["NAME", "KEY", "CHANGE", "NEXT", "WHY"], lines)
+}

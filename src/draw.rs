@@ -1,0 +1,90 @@
+//! Draws many values in few statements. Each batch is committed before anyone sees it.
+
+use anyhow::Result;
+use mysql_async::Conn;
+use mysql_async::prelude::Queryable;
+
+use crate::connect::errors;
+use crate::positions::Sequence;
+use crate::text::sql_string;
+
+/// Small enough that a waiting `alter` or another caller of a gapless counter gets its turn.
+const MOST_CALLS: u64 = 5_000;
+const MOST_VALUES: u64 = 250_000;
+
+pub struct Call {
+    pub name: String,
+    pub key: Option<String>,
+    pub as_code: bool,
+}
+
+pub enum Batch {
+    Values(Vec<String>),
+    Ranges(Ranges),
+}
+
+pub struct Ranges {
+    firsts: Vec<i64>,
+    length: u64,
+    increment: i64,
+}
+
+impl Ranges {
+    pub fn values(&self) -> impl Iterator<Item = i128> {
+        let spell_out = move |&first: &i64| {
+            (0..self.length).map(move |index| i128::from(first) + i128::from(index) * i128::from(self.increment))
+        };
+        self.firsts.iter().flat_map(spell_out)
+    }
+}
+
+impl Batch {
+    pub fn count(&self) -> u64 {
+        match self {
+            Self::Values(values) => values.len() as u64,
+            Self::Ranges(ranges) => ranges.firsts.len() as u64 * ranges.length,
+        }
+    }
+}
+
+impl Call {
+    /// Draws at least one value, and at most `wanted`.
+    pub async fn draw(&self, conn: &mut Conn, wanted: u64) -> Result<Batch> {
+        let name = sql_string(&self.name);
+        let sequence = match self.key {
+            None if wanted > 1 => visible(conn, &self.name).await?,
+            _ => None,
+        };
+        // A statement that runs into the end fails as a whole, and loses the values before it.
+        let wanted = wanted.min(MOST_VALUES).min(sequence.as_ref().map_or(u64::MAX, |it| it.values_left().max(1)));
+        let length = sequence.map_or(1, |it| if it.kind == "gapless" { wanted } else { it.cache.min(wanted) });
+
+        if length == 1 || self.as_code {
+            let function = if self.as_code { "seq_nextcode" } else { "seq_nextval" };
+            let call = match &self.key {
+                Some(key) => format!("{function}_for({name}, {})", sql_string(key)),
+                None => format!("{function}({name})"),
+            };
+            return Ok(Batch::Values(conn.query(repeated(&call, wanted)).await?));
+        }
+        // Until the commit, nobody can alter the increment that the ranges were drawn with.
+        conn.query_drop("START TRANSACTION").await?;
+        let firsts = conn.query(repeated(&format!("seq_reserve({name}, {length})"), wanted / length)).await?;
+        let increment = Sequence::find(conn, &self.name).await?.expect("a sequence that we hold").increment;
+        conn.query_drop("COMMIT").await?;
+        Ok(Batch::Ranges(Ranges { firsts, length, increment }))
+    }
+}
+
+/// An account that may only draw cannot see the definition, and so draws value by value.
+async fn visible(conn: &mut Conn, name: &str) -> Result<Option<Sequence>> {
+    match Sequence::find(conn, name).await {
+        Err(error) if errors::is_denied(&error) => Ok(None),
+        found => Ok(found?),
+    }
+}
+
+fn repeated(call: &str, times: u64) -> String {
+    let rows = vec!["0"; times.min(MOST_CALLS) as usize].join(",");
+    format!("SELECT {call} FROM JSON_TABLE('[{rows}]', '$[*]' COLUMNS (n FOR ORDINALITY)) AS calls")
+}

@@ -1,0 +1,82 @@
+//! One row of an import query: a name, perhaps a key, and options.
+
+use anyhow::{Context, Result, bail, ensure};
+use mysql_async::Conn;
+use mysql_async::prelude::Queryable;
+use serde_json::Value;
+
+use crate::admin::{Json, Options};
+
+#[derive(Clone, PartialEq)]
+pub struct Row {
+    pub name: String,
+    pub key: Option<String>,
+    pub options: Options,
+    /// How the query came by `start`.
+    pub why: Option<String>,
+}
+
+/// A prepared statement in a read-only transaction: one query, which can change nothing.
+pub async fn read(conn: &mut Conn, query: &str) -> Result<Vec<Row>> {
+    conn.query_drop("START TRANSACTION READ ONLY").await?;
+    let rows = conn.exec::<mysql_async::Row, _, _>(query.trim_end().trim_end_matches(';'), ()).await;
+    conn.query_drop("ROLLBACK").await?;
+    let rows = rows.context("cannot read the old generator; check --table or --query")?;
+
+    let first =
+        rows.first().context("the query gave no rows, so there is nothing to import: check --table or --query")?;
+    let columns: Vec<String> = first.columns_ref().iter().map(|column| column.name_str().to_lowercase()).collect();
+    check_columns(&columns)?;
+    let parse = |(index, row): (usize, mysql_async::Row)| {
+        Row::parse(&columns, row.unwrap()).with_context(|| format!("row {}", index + 1))
+    };
+    rows.into_iter().enumerate().map(parse).collect()
+}
+
+fn check_columns(columns: &[String]) -> Result<()> {
+    let known = [["name", "key", "why"].map(String::from).into(), Options::names()].concat();
+    for (index, column) in columns.iter().enumerate() {
+        ensure!(known.contains(column), "the query has the unknown column '{column}': use {}", known.join(", "));
+        ensure!(!columns[..index].contains(column), "the query has two columns called '{column}': keep one");
+    }
+    for needed in ["name", "start"] {
+        ensure!(columns.iter().any(|column| column == needed), "the query needs a column '{needed}': add AS {needed}");
+    }
+    Ok(())
+}
+
+impl Row {
+    fn parse(columns: &[String], cells: Vec<mysql_async::Value>) -> Result<Self> {
+        let (mut name, mut key, mut why, mut options) = (None, None, None, Json::new());
+        for (column, cell) in columns.iter().zip(cells) {
+            let text = match cell {
+                mysql_async::Value::NULL => continue,
+                mysql_async::Value::Bytes(bytes) => String::from_utf8(bytes)
+                    .with_context(|| format!("{column} is not UTF-8 text: convert it, as with HEX()"))?,
+                number => number.as_sql(true).trim_matches('\'').into(),
+            };
+            match column.as_str() {
+                "name" => name = Some(text),
+                "key" => key = Some(text),
+                "why" => why = Some(text),
+                _ => drop(options.insert(column.clone(), option(column, text)?)),
+            }
+        }
+        let name = name.context("the name is NULL: mend the row, or leave it out")?;
+        Ok(Self { name, key, why, options: serde_json::from_value(options.into())? })
+    }
+}
+
+fn option(column: &str, text: String) -> Result<Value> {
+    Ok(match (column, text.to_lowercase().as_str()) {
+        ("format" | "reset" | "time_zone", _) => text.into(),
+        ("cycle" | "sparse" | "gapless", "1" | "true") => true.into(),
+        ("cycle" | "sparse" | "gapless", "0" | "false") => false.into(),
+        ("cycle" | "sparse" | "gapless", _) => bail!("{column} is '{text}': make it TRUE or FALSE"),
+        (_, number) => {
+            let whole = number.split_once('.').filter(|(_, fraction)| fraction.trim_matches('0').is_empty());
+            let number = whole.map_or(number, |(whole, _)| whole).parse::<i64>().ok();
+            number.with_context(|| format!("{column} is '{text}': make it a signed 64-bit integer"))?.into()
+        }
+    })
+}

@@ -1,0 +1,175 @@
+//! Replaces a user's function with a call to `seq_nextval`, while it is being called.
+//!
+//! MySQL cannot replace a function in one step. But a DROP and a CREATE that both wait for its
+//! lock are served before any caller who came later. The new function then holds those callers
+//! at a locked table until the old counter has been read for the last time.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use mysql_async::prelude::Queryable;
+use tokio::task::JoinHandle;
+use tokio::time::sleep;
+
+use super::{Import, Row};
+use crate::admin;
+use crate::connect::{Patience, Privileges, Session};
+use crate::install::{grants, preflight};
+use crate::schema::render;
+
+pub const FUNCTION: &str = "g_sys_seq_nextval";
+const STAMP: &str = "calls seqdb";
+
+/// A row that stays the same for this long has no callers.
+const OBSERVATION: Duration = Duration::from_secs(1);
+
+/// The old function's callers overwrite each other's progress, so a row in use can be behind what
+/// it has issued. This many more of its values are skipped.
+const RACING_MARGIN: i64 = 1000;
+
+/// What is left to do, after every check has passed.
+pub enum Takeover {
+    Replace {
+        returns: String,
+    },
+    /// An interrupted run has replaced the function.
+    Finish,
+    Nothing,
+}
+
+impl Takeover {
+    pub async fn check(session: &mut Session) -> Result<Self> {
+        let has_begun = is_unfinished(session).await?;
+        if is_replaced(session).await? {
+            return Ok(if has_begun { Self::Finish } else { Self::Nothing });
+        }
+        let privileges = Privileges::read(session).await?;
+        privileges.require(&["CREATE ROUTINE", "ALTER ROUTINE", "EXECUTE", "LOCK TABLES"])?;
+        preflight::check_server(&session.server)?;
+        preflight::check_function_creation(&session.server, &privileges)?;
+        grants::check_restorable(session, &privileges, FUNCTION).await?;
+
+        let types = format!(
+            "SELECT DTD_IDENTIFIER FROM information_schema.PARAMETERS WHERE SPECIFIC_SCHEMA = DATABASE()
+             AND SPECIFIC_NAME = '{FUNCTION}' AND ROUTINE_TYPE = 'FUNCTION' ORDER BY ORDINAL_POSITION"
+        );
+        match &session.conn.query::<String, _>(types).await?[..] {
+            [returns, _name] => Ok(Self::Replace { returns: returns.clone() }),
+            [] if has_begun => Ok(Self::Replace { returns: "BIGINT".into() }),
+            _ => {
+                bail!("this database has no function {FUNCTION}(name): check the URL, or leave out --replace-function")
+            }
+        }
+    }
+
+    /// `first` has been applied. Gives the import of the old table's last state.
+    pub async fn run(self, session: &mut Session, query: &str, first: Import, skip: i64) -> Result<Import> {
+        let was_interrupted = is_unfinished(session).await?;
+        let mut gate = session.target.session().await?;
+        match self {
+            Self::Nothing => return Ok(first),
+            Self::Finish => {}
+            Self::Replace { returns } => {
+                sleep(OBSERVATION).await;
+                grants::save(session, FUNCTION).await?;
+                record(&mut gate, false).await?;
+                gate.run_patiently("LOCK TABLES seq_takeover WRITE").await?;
+                replace(session, returns).await?;
+            }
+        }
+        grants::restore(session).await?;
+
+        let is_unchanged = first.is_unchanged();
+        let margin = |row: &Row| match is_unchanged(row) && !was_interrupted {
+            true => skip,
+            false => skip.saturating_add(racing_margin(row)),
+        };
+        let mut last = Import::preview(session, query, margin).await?;
+        last.effects = admin::commit(session, &last.requests, &last.effects).await?;
+        record(&mut gate, true).await?;
+        gate.conn.query_drop("UNLOCK TABLES").await?;
+        Ok(last.after(&first))
+    }
+}
+
+/// At most a quarter of a lap, or the skip itself would come round to values in use.
+fn racing_margin(Row { options, .. }: &Row) -> i64 {
+    let span = options.max.unwrap_or(i64::MAX).saturating_sub(options.min.unwrap_or(1));
+    RACING_MARGIN.min(span / options.increment.unwrap_or(1).max(1) / 4)
+}
+
+async fn record(session: &mut Session, finished: bool) -> Result<()> {
+    Ok(session.conn.query_drop(format!("REPLACE INTO seq_takeover VALUES ('{FUNCTION}', {finished})")).await?)
+}
+
+pub async fn is_unfinished(session: &mut Session) -> Result<bool> {
+    Ok(session.conn.query_first::<u8, _>("SELECT 1 FROM seq_takeover WHERE NOT finished").await?.is_some())
+}
+
+pub async fn is_replaced(session: &mut Session) -> Result<bool> {
+    Ok(comment(session).await?.as_deref() == Some(STAMP))
+}
+
+async fn comment(session: &mut Session) -> Result<Option<String>> {
+    let query = format!(
+        "SELECT ROUTINE_COMMENT FROM information_schema.ROUTINES
+         WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_TYPE = 'FUNCTION' AND ROUTINE_NAME = '{FUNCTION}'"
+    );
+    Ok(session.conn.query_first(query).await?)
+}
+
+async fn replace(session: &mut Session, returns: String) -> Result<()> {
+    let create =
+        render!("takeover.sql", name: &'static str = FUNCTION, stamp: &'static str = STAMP, returns: String = returns);
+    if comment(session).await?.is_none() {
+        return session.run_patiently(&create).await;
+    }
+    let mut patience = Patience::begin(session).await?;
+    while let Err(error) = drop_and_create(session, &create).await {
+        patience.pause(session, error).await?;
+    }
+    Ok(())
+}
+
+async fn drop_and_create(session: &mut Session, create: &str) -> Result<()> {
+    let (dropper, creator) = (session.target.session().await?, session.target.session().await?);
+    // Takes the function's lock without calling it.
+    session.conn.query_drop(format!("START TRANSACTION; SELECT {FUNCTION}('') FROM DUAL WHERE FALSE")).await?;
+    let dropping = Queued::start(session, dropper, format!("DROP FUNCTION {FUNCTION}"), 1).await?;
+    // Its longer wait means that it cannot time out just after the DROP has gone through.
+    let creating = Queued::start(session, creator, create.into(), 5).await?;
+    if creating.task.is_finished() {
+        let _timed_out = dropping.task.await?;
+        session.conn.query_drop("ROLLBACK").await?;
+        return Ok(creating.task.await??);
+    }
+    session.conn.query_drop("ROLLBACK").await?;
+    if let Err(error) = dropping.task.await? {
+        // Its connection may be gone by now.
+        let _ = session.conn.query_drop(format!("KILL QUERY {}", creating.connection)).await;
+        let _refused = creating.task.await?;
+        return Err(error.into());
+    }
+    Ok(creating.task.await??)
+}
+
+/// A statement that waits for a metadata lock, or has already failed.
+struct Queued {
+    connection: u64,
+    task: JoinHandle<Result<(), mysql_async::Error>>,
+}
+
+impl Queued {
+    async fn start(watcher: &mut Session, mut runner: Session, statement: String, seconds: u32) -> Result<Self> {
+        runner.conn.query_drop(format!("SET lock_wait_timeout = {seconds}")).await?;
+        let connection = runner.conn.query_first("SELECT CONNECTION_ID()").await?.unwrap_or_default();
+        let task = tokio::spawn(async move { runner.conn.query_drop(statement).await });
+        let waiting = format!(
+            "SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = {connection} AND STATE LIKE '%metadata lock'"
+        );
+        while !task.is_finished() && watcher.conn.query_first::<u8, _>(&waiting).await?.is_none() {
+            sleep(Duration::from_millis(2)).await;
+        }
+        Ok(Self { connection, task })
+    }
+}
