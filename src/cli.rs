@@ -47,6 +47,7 @@ pub enum Command {
     Import(commands::import::Arguments),
     Grant(commands::grant::Arguments),
     Doctor(commands::doctor::Arguments),
+    LoadTest(commands::load_test::Arguments),
     Uninstall(commands::uninstall::Arguments),
     /// Print shell completions
     #[command(after_help = "Example:\n  seqdb completions bash > ~/.local/share/bash-completion/completions/seqdb")]

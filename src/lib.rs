@@ -11,6 +11,7 @@ mod doctor;
 mod draw;
 mod import;
 pub mod install;
+mod load_test;
 mod positions;
 pub mod schema;
 mod text;
@@ -47,6 +48,7 @@ async fn dispatch(Cli { connection, command }: Cli) -> Result<Outcome> {
         Command::Import(arguments) => commands::import::run(arguments, &connection).await,
         Command::Grant(arguments) => commands::grant::run(arguments, &connection).await,
         Command::Doctor(arguments) => commands::doctor::run(arguments, &connection).await,
+        Command::LoadTest(arguments) => commands::load_test::run(arguments, &connection).await,
         Command::Uninstall(arguments) => commands::uninstall::run(arguments, &connection).await,
         Command::Completions { shell } => cli::print_completions(shell),
         Command::Man { folder } => cli::print_manual(folder),

@@ -9,6 +9,7 @@ mod counting;
 mod currval;
 mod install_sql;
 mod keys;
+mod load_test;
 mod names;
 mod oracle;
 mod ranges;

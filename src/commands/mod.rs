@@ -8,6 +8,7 @@ pub mod drop;
 pub mod grant;
 pub mod import;
 pub mod list;
+pub mod load_test;
 pub mod migrate;
 pub mod next;
 pub mod render;

@@ -3,12 +3,14 @@
 mod calls;
 mod client;
 mod database;
+mod load;
 mod server;
 mod tool;
 
 pub use calls::*;
 pub use client::*;
 pub use database::*;
+pub use load::*;
 pub use server::*;
 pub use tool::*;
 
