@@ -7,6 +7,7 @@ mod clients;
 mod codes;
 mod counting;
 mod currval;
+mod faults;
 mod install_sql;
 mod keys;
 mod load_test;
