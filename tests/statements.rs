@@ -47,6 +47,15 @@ fn each_row_gets_its_own_value() {
             "DELETE FROM stored_values; INSERT INTO stored_values (id) SELECT id FROM t",
             "UPDATE stored_values SET v = #",
             "UPDATE t STRAIGHT_JOIN stored_values USING (id) SET v = #",
+            "UPDATE stored_values SET v = (SELECT #)",
+            "UPDATE stored_values JOIN t USING (id) SET v = (SELECT # FROM t AS u WHERE u.g = t.g LIMIT 1)",
+            "UPDATE stored_values JOIN (SELECT id, # AS n FROM t) AS derived USING (id) SET v = n",
+            "REPLACE INTO stored_values SELECT id, (SELECT # FROM t AS u WHERE u.g = t.g LIMIT 1) FROM t",
+            "REPLACE INTO stored_values SELECT DISTINCT id, # FROM t ORDER BY id DESC",
+            "REPLACE INTO stored_values SELECT t.id, # FROM t JOIN t AS u USING (g) GROUP BY t.id",
+            "REPLACE INTO stored_values SELECT ROW_NUMBER() OVER (ORDER BY g), # FROM t",
+            "REPLACE INTO stored_values SELECT id, v FROM (SELECT id, g, # AS v FROM t) AS derived ORDER BY g",
+            "REPLACE INTO stored_values SELECT id, # FROM t WHERE g = 2 UNION SELECT id, # FROM t WHERE g <> 2",
             "INSERT INTO stored_values SELECT id, 0 FROM t ON DUPLICATE KEY UPDATE v = #",
         ] {
             client.run(&statement.replace('#', &call));
@@ -68,6 +77,28 @@ fn a_derived_table_with_a_limit_draws_once_for_each_row() {
     assert_eq!(client.rows::<(i64, i64)>(&format!("SELECT v, v FROM {derived}")), [(1, 1), (2, 2), (3, 3), (4, 4)]);
     assert_eq!(client.number(&format!("SELECT COUNT(DISTINCT v) FROM {derived}")), 4);
     assert_eq!(client.rows::<i64>(&format!("SELECT v FROM {derived} HAVING v > 0")), [9, 10, 11, 12]);
+}
+
+/// MySQL answers 1 here, as it does for `COUNT(DISTINCT UUID())`. What matters is that it drew nothing.
+#[test]
+fn a_distinct_aggregate_hides_no_repeat() {
+    let mut client = with_tables();
+    client.create("s", "{}");
+    let count = client.number("SELECT COUNT(DISTINCT seq_nextval('s')) FROM t");
+    let drawn = client.next("s") - 1;
+    assert!(matches!((count, drawn), (4, 4) | (1, 0)), "counted {count} of {drawn} values");
+}
+
+#[test]
+fn a_locked_table_draws_through_its_trigger_alone() {
+    let mut client = with_tables();
+    client.create("s", "{}");
+    client.run("CREATE TRIGGER fill BEFORE INSERT ON t FOR EACH ROW SET NEW.id = 100 + seq_nextval('s')");
+    client.run("LOCK TABLES t WRITE; INSERT INTO t VALUES (0, 0)");
+    assert_eq!(client.0.last_insert_id(), 0, "a driver sees no generated key");
+    assert_eq!(client.number("SELECT MAX(id) FROM t"), 101);
+    client.run("LOCK TABLES stored_values WRITE");
+    assert_eq!(client.error("INSERT INTO stored_values (v) VALUES (seq_nextval('s'))").code, 1100);
 }
 
 #[test]

@@ -135,3 +135,31 @@ fn under_read_committed_a_failed_statement_holds_up_nobody() {
     client.is_refused("SELECT seq_nextval('s'), seq_nextval('misspelt')", UNKNOWN, "misspelt");
     assert_eq!(other.next("s"), 2);
 }
+
+#[test]
+fn a_read_only_transaction_recalls_but_does_not_draw() {
+    let mut client = database().connect();
+    for kind in client.create_kinds() {
+        assert_eq!(client.next(kind), 1);
+        client.run("START TRANSACTION READ ONLY");
+        assert_eq!(client.currval(kind), 1);
+        for call in ["SELECT seq_nextval('#')", "CALL seq_setval('#', 9)"] {
+            assert_eq!(client.error(&call.replace('#', kind)).code, 1792, "{kind}: {call}");
+        }
+        client.run("COMMIT");
+        assert_eq!(client.next(kind), 2);
+    }
+}
+
+/// With both checks off, MariaDB locks the whole of an empty table for the first insert.
+#[test]
+fn a_bulk_load_that_draws_first_holds_up_nobody() {
+    let database = database();
+    let (mut loader, mut other) = (database.connect(), database.connect().never_wait());
+    other.create_kinds();
+    loader.run("SET unique_checks = 0, foreign_key_checks = 0; BEGIN");
+    for (kind, expected) in [("standard", [1, 2]), ("cached", [1, 6]), ("sparse", [1, 2])] {
+        assert_eq!([loader.next(kind), other.next(kind)], expected, "{kind}");
+    }
+    assert_eq!([loader.next_for("gapless", "a"), other.next_for("gapless", "b")], [1, 1]);
+}
