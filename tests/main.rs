@@ -11,6 +11,7 @@ mod faults;
 mod install_sql;
 mod keys;
 mod load_test;
+mod manual;
 mod names;
 mod oracle;
 mod ranges;

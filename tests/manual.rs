@@ -1,0 +1,83 @@
+//! The `sql` blocks of the manual run, and give the results that they show.
+//!
+//! A page's blocks run in order on one new database, on 15 January 2027. A statement ends with the
+//! semicolon that ends its line, or that a comment follows. After a SELECT, the comment is the
+//! result: `-- a, b / c, d` is two rows. After any statement, `-- error 30002` is its error, to
+//! which `: message` may be added. A line `-- Connection B` switches connections, from A.
+//! The page's `seqdb create` command lines run first.
+
+use std::collections::HashMap;
+use std::process::Command;
+
+use mysql::prelude::Queryable;
+use mysql::{Error, Row};
+
+use crate::common::*;
+
+#[derive(Debug)]
+struct Example {
+    connection: String,
+    sql: String,
+    shown: Option<String>,
+}
+
+fn examples(page: &str) -> Vec<Example> {
+    let mut examples = Vec::new();
+    for block in page.split("```sql\n").skip(1) {
+        let (mut connection, mut sql) = ("A", String::new());
+        for line in block.lines().take_while(|line| *line != "```") {
+            let (code, comment) = line.split_once("-- ").unwrap_or((line, ""));
+            connection = comment.strip_prefix("Connection ").unwrap_or(connection);
+            sql = format!("{sql}\n{code}").trim().into();
+            if sql.ends_with(';') {
+                let is_result = comment.starts_with("error ") || sql.starts_with("SELECT") && !comment.is_empty();
+                let shown = is_result.then(|| comment.into());
+                examples.push(Example { connection: connection.into(), sql: std::mem::take(&mut sql), shown });
+            }
+        }
+        assert_eq!(sql, "", "a statement has no semicolon");
+    }
+    examples
+}
+
+fn show(rows: Vec<Row>) -> String {
+    let show_value = |value| mysql::from_value::<Option<String>>(value).unwrap_or("NULL".into());
+    let show_row = |row: Row| Vec::from_iter(row.unwrap().into_iter().map(show_value)).join(", ");
+    Vec::from_iter(rows.into_iter().map(show_row)).join(" / ")
+}
+
+fn check(path: &str) {
+    let database = database();
+    let mut clients = HashMap::new();
+    let page = std::fs::read_to_string(repository(path)).unwrap();
+    for line in page.lines().filter(|line| line.starts_with("seqdb create ")) {
+        let script = line.replacen("seqdb", r#""$0""#, 1);
+        let mut shell = Command::new("sh");
+        Outcome::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_seqdb")]).env("DATABASE_URL", &database.url)).ok();
+    }
+    let examples = examples(&page);
+    assert!(examples.iter().any(|example| example.shown.is_some()), "{path} shows no result");
+    for Example { connection, sql, shown } in examples {
+        let client = clients.entry(connection).or_insert_with(|| database.connect());
+        client.set_clock("2027-01-15 12:00:00");
+        match (client.0.query(&sql), shown) {
+            (Ok(_), None) => {}
+            (Ok(rows), Some(shown)) => assert_eq!(show(rows), shown, "{path}: {sql}"),
+            (Err(Error::MySqlError(error)), Some(shown)) => {
+                let message = if shown.contains(':') { format!(": {}", error.message) } else { String::new() };
+                assert_eq!(format!("error {}{message}", error.code), shown, "{path}: {sql}: {error}");
+            }
+            (Err(error), _) => panic!("{path}: {sql}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn the_sql_reference_is_true() {
+    check("docs/sql.md");
+}
+
+#[test]
+fn the_introductions_are_true() {
+    ["docs/kinds.md", "README.md"].into_iter().filter(|page| repository(page).exists()).for_each(check);
+}
