@@ -74,6 +74,16 @@ fn the_users_sequences_are_untouched_even_when_they_fill_the_pool() {
 }
 
 #[test]
+fn runs_that_start_together_each_find_room() {
+    let database = database();
+    let loads = [(); 3].map(|()| Load::start(&database, &["--duration", "1s", "--clients", "2"]));
+    for mut load in loads {
+        load.finish().ok();
+    }
+    assert_eq!(scratch_objects(&database), NONE);
+}
+
+#[test]
 fn ctrl_c_gives_a_verdict_and_removes_the_scratch_objects() {
     let database = database();
     let mut load = Load::start(&database, &["--duration", "1h", "--clients", "4"]);

@@ -77,7 +77,6 @@ pub async fn default_features(session: &mut Session) -> Result<Vec<Feature>> {
 /// A report may come with an error: the server is gone, or the scratch objects could not be removed.
 pub async fn run(session: Session, servers: &Servers, settings: &Settings) -> Result<(Report, Result<()>)> {
     let Session { server, target, conn } = session;
-    conn.disconnect().await?;
     let connections = server.number("max_connections");
     ensure!(
         settings.most_clients().div_ceil(servers.targets.len()) < connections as usize,
@@ -87,7 +86,8 @@ pub async fn run(session: Session, servers: &Servers, settings: &Settings) -> Re
     let clients = client::connect(servers, settings.most_clients()).await?;
 
     let interrupt = Interrupt::listen()?;
-    let mut stage = Stage { settings, servers, server: &server, clients, scratch: Scratch::new(servers), interrupt };
+    let mut stage =
+        Stage { settings, servers, server: &server, clients, scratch: Scratch::new(servers, conn), interrupt };
     let outcome = stage.run().await;
     let Stage { clients, mut scratch, interrupt, .. } = stage;
     let is_cut_off = !clients.iter().all(Client::is_settled);

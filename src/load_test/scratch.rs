@@ -17,6 +17,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Scratch<'a> {
     servers: &'a Servers,
+    /// Other runs wait for this connection to close, so they cannot take the ticket tables that it freed.
+    first_conn: Option<Conn>,
     made: Vec<Fixture>,
 }
 
@@ -26,15 +28,19 @@ pub fn new_prefix() -> String {
 }
 
 impl<'a> Scratch<'a> {
-    pub fn new(servers: &'a Servers) -> Self {
-        Self { servers, made: Vec::new() }
+    pub fn new(servers: &'a Servers, conn: Conn) -> Self {
+        Self { servers, first_conn: Some(conn), made: Vec::new() }
     }
 
     pub async fn create(&mut self, fixtures: &[Fixture]) -> Result<()> {
+        let first_conn = self.first_conn.take();
         if fixtures.is_empty() {
             return Ok(());
         }
-        let mut conn = self.servers.session().await?.conn;
+        let mut conn = match first_conn {
+            Some(conn) => conn,
+            None => self.servers.session().await?.conn,
+        };
         for fixture in fixtures {
             // Noted first, because a statement whose answer is lost may still have run.
             self.made.push(fixture.clone());

@@ -30,7 +30,7 @@ impl Fault {
             Self::Gap => "values missing from a gapless counter",
             Self::WrongFormat => "values in the wrong format",
             Self::FailedCalls => "calls that failed with no outage to explain it",
-            Self::NothingJudged => "empty runs",
+            Self::NothingJudged => "nothing to judge",
         }
     }
 }

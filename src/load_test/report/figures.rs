@@ -4,7 +4,7 @@ use indicatif::HumanCount;
 
 use super::{Report, Verdict};
 use crate::load_test::compare::{Contender, Standing};
-use crate::load_test::judge::Finding;
+use crate::load_test::judge::{Fault, Finding};
 use crate::load_test::samples::Speed;
 
 pub struct Table {
@@ -21,7 +21,10 @@ pub fn whole(number: f64) -> String {
 
 impl Finding {
     pub(super) fn heading(&self) -> String {
-        format!("Found {}: {}", self.fault.title(), HumanCount(self.count))
+        match self.fault {
+            Fault::NothingJudged => format!("Found {}", self.fault.title()),
+            fault => format!("Found {}: {}", fault.title(), HumanCount(self.count)),
+        }
     }
 }
 
