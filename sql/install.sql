@@ -2838,7 +2838,7 @@ DROP PROCEDURE IF EXISTS seq_define //
 CREATE PROCEDURE seq_define(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 67ef8abbc5d8'
+COMMENT 'seqdb version 1 checksum 00a54e567bb0'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_id, v_start BIGINT;
@@ -2875,7 +2875,7 @@ BEGIN
       CALL seq_fail('bad argument', p_name, CONCAT('needs start (', v_start,
         IF(v_start < v_min_value, CONCAT(') at or above min (', v_min_value), CONCAT(') at or below max (', v_max_value)), ')'));
     END IF;
-    SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'), 'next', v_start);
+    SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'), 'next', CONCAT(v_start));
 
     IF NOT p_dry_run THEN
       CALL seq_find_slot(p_name, v_kind, v_slot);
@@ -3089,7 +3089,7 @@ DROP PROCEDURE IF EXISTS seq_import //
 CREATE PROCEDURE seq_import(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 0ed6c7d0c791'
+COMMENT 'seqdb version 1 checksum 79d37597352c'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_read, v_read_before, v_margin_before, v_first, v_value, v_next DECIMAL(60);
@@ -3127,7 +3127,9 @@ BEGIN
       IF(v_read < v_min_value, CONCAT(') at or above min (', v_min_value), CONCAT(') at or below max (', v_max_value)), ')'));
   END IF;
   SET v_first = v_read + p_margin * v_step;
-  SET v_wraps = v_cycles AND (NOT v_first BETWEEN v_min_value AND v_max_value OR IF(v_step > 0, v_read_before > v_read, v_read_before < v_read));
+  -- A counter that is back by more than half a lap has wrapped. By less, it has lost a race.
+  SET v_wraps = v_cycles AND (NOT v_first BETWEEN v_min_value AND v_max_value
+    OR (v_read_before - v_read) * SIGN(v_step) * 2 > (CAST(v_max_value AS DECIMAL(19)) - v_min_value));
   SET v_first = IFNULL(IF(v_first BETWEEN v_min_value AND v_max_value, v_first, IF(v_cycles,
     IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
     * (((ABS(v_first - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_first - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step))
@@ -3166,7 +3168,7 @@ BEGIN
         NULL));
     END IF;
   END IF;
-  SET p_outcome = JSON_SET(p_outcome, '$.next', v_first, '$.read_before', v_read_before);
+  SET p_outcome = JSON_SET(p_outcome, '$.next', CONCAT(v_first), '$.read_before', CONCAT(v_read_before));
 
   IF NOT p_dry_run THEN
     IF v_moves THEN

@@ -28,7 +28,7 @@ pub async fn main() -> ExitCode {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Finding) => ExitCode::from(1),
         Err(error) => {
-            progress!("error: {}", connect::errors::describe_chain(&error));
+            progress!("error: {}", text::without_passwords(connect::errors::describe_chain(&error).trim_end()));
             ExitCode::from(2)
         }
     }

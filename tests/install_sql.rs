@@ -1,8 +1,62 @@
+//! The rendered script installs the same thing as `migrate`, with no tool but a SQL client.
+
 use crate::common::*;
 
+fn script() -> String {
+    std::fs::read_to_string(repository("sql/install.sql")).unwrap()
+}
+
+fn rendered(arguments: &[&str]) -> Outcome {
+    Outcome::of(tool(&["render"]).args(arguments)).ok()
+}
+
 #[test]
-fn the_script_installs() {
-    let mut client = database().connect();
-    client.create("a", "{}");
-    assert_eq!(client.take("a", 3), [1, 2, 3]);
+fn the_checked_in_script_matches_the_templates() {
+    assert!(script() == rendered(&[]).stdout, "run: cargo run -q -- render > sql/install.sql");
+}
+
+#[test]
+fn applied_twice_the_numbering_carries_on_and_migrate_adopts_it() {
+    let database = empty_database();
+    database.source(shared_server(), &script()).ok();
+    let mut client = database.connect();
+    client.create("n", "{}");
+    assert_eq!(client.take("n", 2), [1, 2]);
+    database.source(shared_server(), &script().replace('\n', "\r\n")).ok();
+    assert_eq!(client.next("n"), 3);
+    database.seqdb(&["migrate"]).ok().says("already up to date");
+}
+
+#[test]
+fn runners_that_know_no_delimiter_have_a_form() {
+    let plain = rendered(&["--format", "plain"]).stdout;
+    assert!(!plain.contains("DELIMITER"));
+    let one_by_one: Vec<String> = serde_json::from_value(rendered(&["--format", "json"]).json()).unwrap();
+    for statements in [vec![plain], one_by_one] {
+        let database = empty_database();
+        let mut client = database.connect();
+        statements.iter().for_each(|statement| client.run(statement));
+        database.seqdb(&["migrate", "--check"]).ok();
+    }
+}
+
+#[test]
+fn the_script_stops_on_a_database_that_has_outgrown_it() {
+    let database = empty_database();
+    database.source(shared_server(), &rendered(&["--pool-size", "12"]).stdout).ok();
+    assert!(database.source(shared_server(), &script()).exits(1).stderr.contains("outgrown"));
+    database.seqdb(&["migrate", "--check"]).ok().says("pool of 12");
+
+    database.connect().run("UPDATE seq_install SET routines_version = 99");
+    let larger = rendered(&["--pool-size", "16"]).stdout;
+    assert!(database.source(shared_server(), &larger).exits(1).stderr.contains("outgrown"));
+    assert!(!database.objects().contains(&"seq_ticket_16".into()));
+}
+
+#[test]
+fn the_script_leaves_a_function_of_the_same_name_alone() {
+    let database = empty_database();
+    database.connect().run("CREATE FUNCTION seq_nextval(name TEXT) RETURNS INT NO SQL RETURN 7");
+    assert!(database.source(shared_server(), &script()).exits(1).stderr.contains("a name that seqdb needs"));
+    assert_eq!(database.objects(), ["seq_nextval"]);
 }

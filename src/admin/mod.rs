@@ -43,12 +43,11 @@ pub struct Effect {
     pub change: Change,
     /// In hex. Names that differ only in letter case share it.
     pub name_key: String,
-    /// MySQL gives a number here, and MariaDB a boolean.
     #[serde(default)]
-    needs_table: serde_json::Value,
-    pub next: Option<i128>,
+    needs_table: bool,
+    pub next: Option<String>,
     /// The `start` that the last import read.
-    pub read_before: Option<i128>,
+    pub read_before: Option<String>,
 }
 
 impl Request {
@@ -104,8 +103,12 @@ pub async fn apply(session: &mut Session, requests: &[Request], expected: &[Effe
 }
 
 pub async fn tables_needed(session: &mut Session, expected: &[Effect]) -> Result<usize> {
-    let needs_table = |effect: &&Effect| effect.needs_table == true || effect.needs_table == 1;
-    let tables = expected.iter().filter(needs_table).map(|effect| &effect.name_key).collect::<BTreeSet<_>>().len();
+    let tables = expected
+        .iter()
+        .filter(|effect| effect.needs_table)
+        .map(|effect| &effect.name_key)
+        .collect::<BTreeSet<_>>()
+        .len();
     let total = Pool::read(&mut session.conn).await?.used + tables;
     ensure!(
         total <= MAX_POOL_SIZE.into(),

@@ -72,8 +72,8 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
     Ok(Outcome::finding_if(is_running))
 }
 
-fn moved_from(row: &Row, effect: &Effect) -> Option<i128> {
-    effect.read_before.filter(|&before| Some(before) != row.options.start.map(i128::from))
+fn moved_from<'a>(row: &Row, effect: &'a Effect) -> Option<&'a str> {
+    effect.read_before.as_deref().filter(|before| before.parse().ok() != row.options.start)
 }
 
 fn print(import: &Import, dry_run: bool) -> Result<()> {
@@ -88,7 +88,7 @@ fn print(import: &Import, dry_run: bool) -> Result<()> {
             row.name.clone(),
             or_dash(row.key.as_ref()),
             format!("{}{}", if dry_run { "would be " } else { "" }, past_tense(effect.change)),
-            or_dash(effect.next),
+            or_dash(effect.next.as_ref()),
             reasons.into_iter().flatten().collect::<Vec<_>>().join("; "),
         ]
     });

@@ -46,6 +46,31 @@ impl Database {
         command
     }
 
+    /// Runs `seqdb` with another URL, such as another account's.
+    pub fn seqdb_at(&self, url: &str, arguments: &[&str]) -> Outcome {
+        Outcome::of(self.command(arguments).env("DATABASE_URL", url))
+    }
+
+    pub fn write_file(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.folder.path().join(name), contents).unwrap();
+    }
+
+    /// The names of the tables, views and routines.
+    pub fn objects(&self) -> Vec<String> {
+        self.connect().rows(
+            "SELECT CONVERT(TABLE_NAME, BINARY) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() UNION ALL
+             SELECT CONVERT(ROUTINE_NAME, BINARY) FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE()
+             ORDER BY 1",
+        )
+    }
+
+    /// Feeds a script to the mysql client.
+    pub fn source(&self, server: &Server, script: &str) -> Outcome {
+        self.write_file("script.sql", script);
+        let script = std::fs::File::open(self.folder.path().join("script.sql")).unwrap();
+        Outcome::of(server.client_program("mysql").arg(&self.name).stdin(script))
+    }
+
     /// Runs `seqdb` on this database.
     pub fn seqdb(&self, arguments: &[&str]) -> Outcome {
         Outcome::of(&mut self.command(arguments))

@@ -1,16 +1,20 @@
 //! Real servers, a throwaway database for each test, and the built tool.
 
+mod callers;
 mod calls;
 mod client;
 mod database;
 mod load;
+mod proxy;
 mod server;
 mod tool;
 
+pub use callers::*;
 pub use calls::*;
 pub use client::*;
 pub use database::*;
 pub use load::*;
+pub use proxy::*;
 pub use server::*;
 pub use tool::*;
 

@@ -2,7 +2,8 @@
 {% import "parts/session.sql" as session %}
 
 {# Every change, from SQL or from the tool, comes through here. It happens as a whole or not at all:
-   in the caller's transaction if there is one, or else in its own. p_outcome is JSON. #}
+   in the caller's transaction if there is one, or else in its own. p_outcome is JSON, with its
+   integers as text. #}
 CREATE PROCEDURE seq_administer(p_action {{ sql::text() }}, p_name {{ sql::text() }},
   p_key {{ sql::text() }}, p_options {{ sql::text() }}, p_number BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome {{ sql::text() }})

@@ -38,7 +38,7 @@ BEGIN
     {{ options::resolve("p_options") }}
     SET v_start = IFNULL({{ sql::option("start") }}, {{ math::origin() }});
     {{ options::check_bounds("start", "v_start") }}
-    SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'), 'next', v_start);
+    SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'), 'next', CONCAT(v_start));
 
     IF NOT p_dry_run THEN
       CALL seq_find_slot(p_name, v_kind, v_slot);

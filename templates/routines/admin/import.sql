@@ -39,7 +39,9 @@ BEGIN
   END IF;
   {{ options::check_bounds("start", "v_read") }}
   SET v_first = v_read + p_margin * v_step;
-  SET v_wraps = v_cycles AND (NOT {{ math::within_bounds("v_first") }} OR {{ math::is_past("v_read_before", "v_read") }});
+  -- A counter that is back by more than half a lap has wrapped. By less, it has lost a race.
+  SET v_wraps = v_cycles AND (NOT {{ math::within_bounds("v_first") }}
+    OR (v_read_before - v_read) * SIGN(v_step) * 2 > {{ math::span() }});
   SET v_first = IFNULL({{ math::wrapped("v_first", "v_step") }}, v_first);
   {{ options::check_bounds("start plus the skip", "v_first") }}
 
@@ -64,7 +66,7 @@ BEGIN
       SET v_first = {{ math::wrapped("v_next", "v_step") }};
     END IF;
   END IF;
-  SET p_outcome = JSON_SET(p_outcome, '$.next', v_first, '$.read_before', v_read_before);
+  SET p_outcome = JSON_SET(p_outcome, '$.next', CONCAT(v_first), '$.read_before', CONCAT(v_read_before));
 
   IF NOT p_dry_run THEN
     IF v_moves THEN

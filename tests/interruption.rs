@@ -1,0 +1,87 @@
+//! `migrate` can die at any step, and runs take turns.
+
+use std::collections::HashSet;
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+
+use crate::common::*;
+
+/// Runs `migrate` until it succeeds, killing it after each change that it has not yet been killed
+/// after. Gives the number of deaths.
+fn kill_after_every_change(database: &Database, mut after_each: impl FnMut()) -> usize {
+    let this_run: Arc<Mutex<Vec<String>>> = Arc::default();
+    let (sent, fatal) = (this_run.clone(), Mutex::new(HashSet::new()));
+    let url = fatal_proxy(database, move |statement| {
+        let changes = ["CREATE ", "DROP ", "UPDATE ", "INSERT ", "GRANT ", "COMMIT"];
+        let mut sent = sent.lock().unwrap();
+        sent.push(statement.into());
+        let repeat = sent.iter().filter(|earlier| *earlier == statement).count();
+        !statement.contains("information_schema.")
+            && changes
+                .iter()
+                .any(|verb| statement.lines().any(|line| line.trim_matches(char::is_control).starts_with(verb)))
+            && fatal.lock().unwrap().insert((statement.to_owned(), repeat))
+    });
+    for deaths in 0..200 {
+        this_run.lock().unwrap().clear();
+        let outcome = database.seqdb_at(&url, &["migrate"]);
+        if outcome.status == Some(0) {
+            database.seqdb(&["migrate", "--check"]).ok();
+            return deaths;
+        }
+        assert!(outcome.stderr.to_lowercase().contains("connection"), "{}", outcome.stderr);
+        after_each();
+    }
+    panic!("migrate never finished");
+}
+
+#[test]
+fn a_first_install_is_finished_after_any_step() {
+    let database = empty_database();
+    database.write_file("seqdb.toml", "[sequences.n]\nstart = 7");
+    assert!(kill_after_every_change(&database, || {}) > 60);
+    assert_eq!(database.connect().next("n"), 7);
+}
+
+#[test]
+fn an_install_keeps_serving_after_any_step() {
+    let database = database();
+    let mut client = database.connect();
+    (0..5).for_each(|index| client.create(&format!("n{index}"), "{}"));
+    let mut expected = 1..;
+    let deaths = kill_after_every_change(&database, || {
+        assert_eq!(Some(client.next("n0")), expected.next());
+        assert_eq!(database.connect().next_code("n0"), expected.next().unwrap().to_string());
+    });
+    assert!(deaths > 15, "{deaths}");
+    database.seqdb(&["migrate"]).ok().says("pool of 12");
+}
+
+#[test]
+fn grants_survive_a_death_between_drop_and_create() {
+    let database = database();
+    let (user, url) = database.account("app");
+    database.seqdb(&["grant", &user]).ok();
+    database.connect().run("CALL seq_create('n', '{}'); ALTER FUNCTION seq_nextval SQL SECURITY INVOKER");
+    assert!(kill_after_every_change(&database, || {}) >= 2);
+    assert_eq!(Client::connect(&url).next("n"), 1);
+}
+
+#[test]
+fn eight_deployments_take_turns_though_one_is_killed() {
+    let database = empty_database();
+    database.write_file("seqdb.toml", "[sequences.n]");
+    let start = || database.command(&["migrate"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut first = start();
+    wait_until("the first has begun", || database.objects().contains(&"seq_ticket_0".into()));
+    let others: Vec<_> = (0..7).map(|_| start()).collect();
+    first.kill().unwrap();
+
+    let mut output = Outcome::from(first.wait_with_output().unwrap()).stdout;
+    output.extend(others.into_iter().map(|other| Outcome::from(other.wait_with_output().unwrap()).ok().stdout));
+    for step in ["apply migration", "created n"] {
+        assert_eq!(output.matches(step).count(), 1, "{output}");
+    }
+    let lock = format!("SELECT IS_FREE_LOCK({})", seqdb::schema::INSTALL_LOCK);
+    wait_until("no lock is left", || database.connect().number(&lock) == 1);
+}

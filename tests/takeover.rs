@@ -1,0 +1,97 @@
+//! `--replace-function` fixes a running application: no failed call, and no value twice.
+
+use std::collections::HashSet;
+
+use crate::common::*;
+
+pub const G_SYS: &str = "
+    CREATE TABLE g_sys_sequence (seq_name VARCHAR(50) COLLATE utf8mb4_bin PRIMARY KEY, min_value INT, max_value INT,
+      current_value INT, increment_value INT) CHARSET utf8mb4;
+    INSERT INTO g_sys_sequence VALUES ('robot_seq_subid', 100000000, 999999999, 100000000, 1);
+    CREATE FUNCTION g_sys_seq_nextval(name VARCHAR(50) CHARSET utf8mb4) RETURNS INT READS SQL DATA
+    BEGIN
+      DECLARE seen INT;
+      SELECT current_value INTO seen FROM g_sys_sequence WHERE seq_name = name;
+      UPDATE g_sys_sequence SET current_value = seen + increment_value WHERE seq_name = name;
+      RETURN seen;
+    END";
+const CALL: &str = "SELECT g_sys_seq_nextval('robot_seq_subid')";
+const REPLACE: [&str; 4] = ["import", "--from", "g-sys-sequence", "--replace-function"];
+
+/// Gives the URL of an account that may call the old function and nothing else.
+fn old_application(database: &Database) -> String {
+    let (user, url) = database.account("app");
+    database.connect().run(&format!("{G_SYS}; GRANT EXECUTE ON FUNCTION g_sys_seq_nextval TO {user}"));
+    url
+}
+
+#[test]
+fn callers_keep_running_across_the_swap() {
+    let server = Server::start(&[]);
+    let database = server.database();
+    let url = old_application(&database);
+    // Only the new function sets this variable. Its values come back negative.
+    let call = |_, client: &mut Client| {
+        let value = client.try_number(CALL)?;
+        client.try_number(&format!("SELECT IF(@seq_lane IS NULL, {value}, -{value})"))
+    };
+    let calls = while_calling(&url, 16, call, || drop(database.seqdb(&REPLACE).ok()));
+
+    let (old, new): (Vec<i64>, Vec<i64>) = calls.all_succeeded().values.iter().partition(|&&value| value > 0);
+    let old: HashSet<i64> = old.into_iter().collect();
+    assert_no_repeats("across the swap", old.into_iter().chain(new.iter().map(|value| -value)));
+    assert!(!new.is_empty());
+
+    let position = database.seqdb(&["list"]).ok().stdout;
+    database.seqdb(&REPLACE).ok();
+    assert_eq!(database.seqdb(&["list"]).ok().stdout, position);
+    database.seqdb(&["uninstall", "--yes"]).refuses("g_sys_seq_nextval depends");
+}
+
+#[test]
+fn an_idle_counter_goes_on_without_a_gap() {
+    let database = database();
+    let mut app = Client::connect(&old_application(&database));
+    assert_eq!(app.number(CALL), 100_000_000);
+    database.seqdb(&REPLACE).ok().says("created");
+    assert_eq!((app.number(CALL), database.connect().next("robot_seq_subid")), (100_000_001, 100_000_002));
+}
+
+#[test]
+fn an_open_transaction_leaves_the_old_function_working() {
+    let database = database();
+    let mut app = Client::connect(&old_application(&database));
+    app.run(&format!("START TRANSACTION; {CALL}"));
+    Outcome::of(database.command(&REPLACE).args(["--lock-wait", "0"])).refuses("open transaction");
+    app.run("COMMIT");
+    assert_eq!(app.number(CALL), 100_000_001);
+    database.seqdb(&REPLACE).ok();
+    assert!(app.number(CALL) > 100_000_001);
+}
+
+#[test]
+fn after_an_interruption_callers_get_errors_and_not_old_values() {
+    for last in ["DROP FUNCTION g_sys", "GRANT EXECUTE"] {
+        let database = database();
+        let mut app = Client::connect(&old_application(&database));
+        let mut old_caller = Client::connect(&database.url);
+        let (url, mut issued) = (fatal_proxy(&database, move |statement| statement.contains(last)), Vec::new());
+        issued.push(old_caller.number(CALL));
+        database.seqdb_at(&url, &REPLACE).exits(2);
+        database.seqdb(&["doctor"]).exits(1).says("takeover");
+        issued.extend(old_caller.try_number(CALL));
+        database.seqdb(&REPLACE).ok();
+        issued.push(app.number(CALL));
+        assert_no_repeats(last, issued);
+    }
+}
+
+#[test]
+fn an_account_that_cannot_read_the_grants_is_refused() {
+    let database = database();
+    old_application(&database);
+    let (user, url) = database.account("owner");
+    database.connect().run(&format!("GRANT ALL ON {}.* TO {user}; GRANT SUPER ON *.* TO {user}", database.name));
+    database.seqdb_at(&url, &REPLACE).refuses("mysql.procs_priv");
+    assert_eq!(database.connect().number("SELECT COUNT(*) FROM seq_sequences"), 0);
+}
