@@ -3189,7 +3189,7 @@ CREATE PROCEDURE seq_administer(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE 
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 3dcba9db1b80'
+COMMENT 'seqdb version 1 checksum b5cba300ad9f'
 BEGIN
   DECLARE v_own_transaction BOOLEAN DEFAULT FALSE;
   DECLARE EXIT HANDLER FOR SQLEXCEPTION
@@ -3247,9 +3247,11 @@ BEGIN
   ELSEIF p_action = 'import' THEN
     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
     CALL seq_import(p_name, p_key, p_options, p_number, p_dry_run, p_outcome);
-  ELSE
+  ELSEIF p_action = 'drop' THEN
     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
     CALL seq_remove(p_name, p_dry_run, p_outcome);
+  ELSE
+    CALL seq_fail('bad argument', p_name, 'got an action that this install does not know: run seqdb migrate');
   END IF;
 
   SET p_outcome = JSON_SET(p_outcome, '$.name_key', HEX(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY)));

@@ -54,6 +54,8 @@ fn create_refuses_options_that_make_no_sense() {
         client.is_refused(&format!("CALL seq_{call}"), UNKNOWN, "'x' does not exist");
     }
 
+    client.is_refused("CALL seq_administer('rename', 'a', NULL, NULL, NULL, FALSE, @outcome)", BAD_ARGUMENT, "action");
+
     (0..5).for_each(|index| client.create(&format!("s{index}"), "{}"));
     client.is_refused("CALL seq_create('late', '{}')", UNSAFE, "run seqdb migrate");
     client.drop_sequence("a");

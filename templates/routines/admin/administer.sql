@@ -58,9 +58,11 @@ BEGIN
   ELSEIF p_action = 'import' THEN
     {{ sql::on_newest_rows() }}
     CALL seq_import(p_name, p_key, p_options, p_number, p_dry_run, p_outcome);
-  ELSE
+  ELSEIF p_action = 'drop' THEN
     {{ sql::on_newest_rows() }}
     CALL seq_remove(p_name, p_dry_run, p_outcome);
+  ELSE
+    CALL seq_fail('bad argument', p_name, 'got an action that this install does not know: run seqdb migrate');
   END IF;
 
   SET p_outcome = JSON_SET(p_outcome, '$.name_key', HEX({{ sql::name_key() }}));
