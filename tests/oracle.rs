@@ -37,6 +37,9 @@ fn compare(random: &mut Rng, ours: &mut Client, native: &mut Client) -> Vec<Opti
     let mut values = Vec::new();
     for _ in 0..25 {
         let expected = draw(native, "NEXTVAL(s)", 4084);
+        if cache == 1 {
+            assert_eq!(ours.one::<Option<i64>>("SELECT next_value FROM seq_sequences"), expected, "{history:?}");
+        }
         assert_eq!(draw(ours, "seq_nextval('s')", EXHAUSTED.0), expected, "{history:?}");
         history.push(format!("{expected:?}"));
         values.push(expected);
