@@ -132,8 +132,8 @@ fn a_senseless_row_or_a_collision_stops_the_import_before_any_change() {
         (format!("{good}, 2 AS step"), "unknown column 'step'"),
         (format!("{good} FROM old WHERE FALSE"), "no rows"),
         ("SELECT 'a' AS name".into(), "needs a column 'start'"),
-        ("DELETE FROM old".into(), "READ ONLY"),
-        ("DROP TABLE old".into(), "READ ONLY"),
+        ("SELECT 'a' AS name, seq_nextval('mine') AS start".into(), "READ ONLY"),
+        ("DROP TABLE old".into(), "make it a SELECT"),
         (format!("{good}; COMMIT; DELETE FROM old"), "syntax"),
     ] {
         database.seqdb(&["import", "--query", &query]).refuses(cause);

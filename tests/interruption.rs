@@ -16,10 +16,7 @@ fn kill_after_every_change(database: &Database, mut after_each: impl FnMut()) ->
         let mut sent = sent.lock().unwrap();
         sent.push(statement.into());
         let repeat = sent.iter().filter(|earlier| *earlier == statement).count();
-        !statement.contains("information_schema.")
-            && changes
-                .iter()
-                .any(|verb| statement.lines().any(|line| line.trim_matches(char::is_control).starts_with(verb)))
+        changes.iter().any(|verb| statement.lines().any(|line| line.trim_matches(char::is_control).starts_with(verb)))
             && fatal.lock().unwrap().insert((statement.to_owned(), repeat))
     });
     for deaths in 0..200 {

@@ -65,6 +65,7 @@ fn a_server_that_is_too_old_is_refused() {
     let database = server.empty_database();
     database.seqdb(&["migrate"]).refuses("too old");
     let script = std::fs::read_to_string(repository("sql/install.sql")).unwrap();
-    assert!(database.source(&server, &script).exits(1).stderr.contains("too old"));
+    // The script's refusal. This build of 5.7 has no message texts.
+    assert!(database.source(&server, &script).exits(1).stderr.contains("ERROR 1231"));
     assert_eq!(database.objects(), [""; 0]);
 }

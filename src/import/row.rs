@@ -16,17 +16,18 @@ pub struct Row {
     pub why: Option<String>,
 }
 
-/// A prepared statement in a read-only transaction: one query, which can change nothing.
+/// Preparing shows that it is one query before it runs, and the transaction keeps it from writing.
 pub async fn read(conn: &mut Conn, query: &str) -> Result<Vec<Row>> {
-    conn.query_drop("START TRANSACTION READ ONLY").await?;
-    let rows = conn.exec::<mysql_async::Row, _, _>(query.trim_end().trim_end_matches(';'), ()).await;
-    conn.query_drop("ROLLBACK").await?;
-    let rows = rows.context("cannot read the old generator; check --table or --query")?;
-
-    let first =
-        rows.first().context("the query gave no rows, so there is nothing to import: check --table or --query")?;
-    let columns: Vec<String> = first.columns_ref().iter().map(|column| column.name_str().to_lowercase()).collect();
+    const UNREADABLE: &str = "cannot read the old generator; check --table or --query";
+    let query = conn.prep(query.trim_end().trim_end_matches(';')).await.context(UNREADABLE)?;
+    let columns: Vec<String> = query.columns().iter().map(|column| column.name_str().to_lowercase()).collect();
     check_columns(&columns)?;
+
+    conn.query_drop("START TRANSACTION READ ONLY").await?;
+    let rows = conn.exec::<mysql_async::Row, _, _>(query, ()).await;
+    conn.query_drop("ROLLBACK").await?;
+    let rows = rows.context(UNREADABLE)?;
+    ensure!(!rows.is_empty(), "the query gave no rows, so there is nothing to import: check --table or --query");
     let parse = |(index, row): (usize, mysql_async::Row)| {
         Row::parse(&columns, row.unwrap()).with_context(|| format!("row {}", index + 1))
     };
@@ -34,6 +35,7 @@ pub async fn read(conn: &mut Conn, query: &str) -> Result<Vec<Row>> {
 }
 
 fn check_columns(columns: &[String]) -> Result<()> {
+    ensure!(!columns.is_empty(), "the query gives no columns: make it a SELECT");
     let known = [["name", "key", "why"].map(String::from).into(), Options::names()].concat();
     for (index, column) in columns.iter().enumerate() {
         ensure!(known.contains(column), "the query has the unknown column '{column}': use {}", known.join(", "));

@@ -39,7 +39,7 @@ impl Dialect {
     }
 
     pub fn same_body(self, installed: &str, rendered: &str) -> bool {
-        let essence = |sql| LAYOUT.replace_all(&self.resolve(sql), "").into_owned();
+        let essence = |sql| LAYOUT.replace_all(&self.resolve(sql), "").trim_end_matches(';').to_owned();
         essence(installed) == essence(rendered)
     }
 }
