@@ -255,7 +255,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum efd3bd403e7f'
+COMMENT 'seqdb version 1 checksum 72df74cd2c89'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -374,13 +374,13 @@ BEGIN
   END IF;
 
   IF v_cache_size > 1 THEN
-    IF CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 40, 20)), '') AS DECIMAL(19)) = v_epoch THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases)
-        AND (CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 92, 20)), '') AS DECIMAL(19)) - CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19))) * SIGN(v_step) >= p_count * ABS(v_step)
-        AND (v_floor_value IS NULL OR IF(v_step > 0, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step > v_floor_value, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step < v_floor_value))
-        LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        SET v_value = NULL;
+      END IF;
     END IF;
   END IF;
 
@@ -424,8 +424,7 @@ BEGIN
           SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
           IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
             CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          END IF;
-          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+          ELSEIF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
             LEAVE drawing;
           END IF;
 
@@ -458,7 +457,7 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 32 = 0 THEN
+        IF CRC32(v_ticket) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
@@ -577,7 +576,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum efd3bd403e7f'
+COMMENT 'seqdb version 1 checksum 72df74cd2c89'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -696,13 +695,13 @@ BEGIN
   END IF;
 
   IF v_cache_size > 1 THEN
-    IF CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 40, 20)), '') AS DECIMAL(19)) = v_epoch THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases)
-        AND (CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 92, 20)), '') AS DECIMAL(19)) - CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19))) * SIGN(v_step) >= p_count * ABS(v_step)
-        AND (v_floor_value IS NULL OR IF(v_step > 0, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step > v_floor_value, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step < v_floor_value))
-        LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        SET v_value = NULL;
+      END IF;
     END IF;
   END IF;
 
@@ -746,8 +745,7 @@ BEGIN
           SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
           IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
             CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          END IF;
-          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+          ELSEIF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
             LEAVE drawing;
           END IF;
 
@@ -780,7 +778,7 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 32 = 0 THEN
+        IF CRC32(v_ticket) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
@@ -907,7 +905,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c60e219bf620'
+COMMENT 'seqdb version 1 checksum 1640f12b8626'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1028,13 +1026,13 @@ BEGIN
   END IF;
 
   IF v_cache_size > 1 THEN
-    IF CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 40, 20)), '') AS DECIMAL(19)) = v_epoch THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases)
-        AND (CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 92, 20)), '') AS DECIMAL(19)) - CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19))) * SIGN(v_step) >= 1 * ABS(v_step)
-        AND (v_floor_value IS NULL OR IF(v_step > 0, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step > v_floor_value, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step < v_floor_value))
-        LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        SET v_value = NULL;
+      END IF;
     END IF;
   END IF;
 
@@ -1078,8 +1076,7 @@ BEGIN
           SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
           IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
             CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          END IF;
-          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+          ELSEIF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
             LEAVE drawing;
           END IF;
 
@@ -1112,7 +1109,7 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 32 = 0 THEN
+        IF CRC32(v_ticket) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
@@ -1232,7 +1229,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c60e219bf620'
+COMMENT 'seqdb version 1 checksum 1640f12b8626'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1353,13 +1350,13 @@ BEGIN
   END IF;
 
   IF v_cache_size > 1 THEN
-    IF CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 40, 20)), '') AS DECIMAL(19)) = v_epoch THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases)
-        AND (CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 92, 20)), '') AS DECIMAL(19)) - CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19))) * SIGN(v_step) >= 1 * ABS(v_step)
-        AND (v_floor_value IS NULL OR IF(v_step > 0, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step > v_floor_value, CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19)) + v_step < v_floor_value))
-        LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        SET v_value = NULL;
+      END IF;
     END IF;
   END IF;
 
@@ -1403,8 +1400,7 @@ BEGIN
           SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
           IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
             CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          END IF;
-          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+          ELSEIF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
             LEAVE drawing;
           END IF;
 
@@ -1437,7 +1433,7 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 32 = 0 THEN
+        IF CRC32(v_ticket) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
@@ -1997,7 +1993,7 @@ DROP FUNCTION IF EXISTS seq_recall_standby //
 CREATE FUNCTION seq_recall_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 0e4181a857e8'
+COMMENT 'seqdb version 1 checksum b7924a705514'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2105,11 +2101,10 @@ BEGIN
       SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
     END IF;
   END IF;
-  SET v_value = CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19));
-  IF v_value IS NULL THEN
+  IF ASCII(SUBSTRING(@seq_memory, v_at + 20)) = ASCII(' ') THEN
     CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
   END IF;
-  RETURN v_value;
+  RETURN CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19));
 END //
 
 DROP FUNCTION IF EXISTS seq_recall //
@@ -2117,7 +2112,7 @@ DROP FUNCTION IF EXISTS seq_recall //
 CREATE FUNCTION seq_recall(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 0e4181a857e8'
+COMMENT 'seqdb version 1 checksum b7924a705514'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2225,11 +2220,10 @@ BEGIN
       SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
     END IF;
   END IF;
-  SET v_value = CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + 20, 20)), '') AS DECIMAL(19));
-  IF v_value IS NULL THEN
+  IF ASCII(SUBSTRING(@seq_memory, v_at + 20)) = ASCII(' ') THEN
     CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
   END IF;
-  RETURN v_value;
+  RETURN CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19));
 END //
 
 DROP FUNCTION IF EXISTS seq_recall_standby //
@@ -2931,7 +2925,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum b05edc24835f'
+COMMENT 'seqdb version 1 checksum c0ab9d135bb0'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3002,7 +2996,7 @@ BEGIN
     UPDATE seq_counter SET issued = issued WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY);
   END IF;
   CALL seq_read_position(p_name, p_key, v_value, v_issued);
-  SET v_moves = IF(v_issued, IF(v_step > 0, p_value > v_value, p_value < v_value), NOT IF(v_step > 0, v_value > p_value, v_value < p_value));
+  SET v_moves = IF(v_issued, ((p_value - CAST(v_value AS DECIMAL(20))) * v_step > 0), NOT ((v_value - CAST(p_value AS DECIMAL(20))) * v_step > 0));
   SET p_outcome = JSON_OBJECT('change', IF(v_moves, 'moved', 'unchanged'));
 
   IF p_dry_run THEN
@@ -3012,7 +3006,7 @@ BEGIN
   ELSEIF v_cache_size > 1 AND v_cycles THEN
     -- A block may still hold the value. Blocks can be of different laps, so all are revoked.
     CALL seq_write_position(p_name, p_key, v_value, v_issued);
-  ELSEIF v_cache_size > 1 AND (IF(v_step > 0, v_floor_value > p_value, v_floor_value < p_value)) IS NOT TRUE THEN
+  ELSEIF v_cache_size > 1 AND (((v_floor_value - CAST(p_value AS DECIMAL(20))) * v_step > 0)) IS NOT TRUE THEN
     UPDATE seq_definition SET floor_value = p_value WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY);
   END IF;
 END //
@@ -3089,7 +3083,7 @@ DROP PROCEDURE IF EXISTS seq_import //
 CREATE PROCEDURE seq_import(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 79d37597352c'
+COMMENT 'seqdb version 1 checksum 3566ec8d6933'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_read, v_read_before, v_margin_before, v_first, v_value, v_next DECIMAL(60);
@@ -3151,8 +3145,8 @@ BEGIN
     CALL seq_read_position(p_name, IFNULL(p_key, ''), v_value, v_issued);
     SET v_next = v_value + v_issued * v_step, v_changed = (v_read = v_read_before AND p_margin <= v_margin_before) IS NOT TRUE;
     -- If the old counter has wrapped and ours has not, forward means into the next lap.
-    SET v_moves = v_changed AND (IF(v_step > 0, v_first > v_next, v_first < v_next)
-      OR v_wraps AND NOT IF(v_step > 0, IFNULL(v_read_before, v_read) > v_next, IFNULL(v_read_before, v_read) < v_next)) IS TRUE;
+    SET v_moves = v_changed AND (((v_first - CAST(v_next AS DECIMAL(20))) * v_step > 0)
+      OR v_wraps AND NOT ((IFNULL(v_read_before, v_read) - CAST(v_next AS DECIMAL(20))) * v_step > 0)) IS TRUE;
     SET p_outcome = JSON_OBJECT('change', IF(v_moves, 'moved', 'unchanged'));
     IF v_changed AND v_kind <> 'gapless' THEN
       IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1

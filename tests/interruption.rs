@@ -36,7 +36,7 @@ fn kill_after_every_change(database: &Database, mut after_each: impl FnMut()) ->
 fn a_first_install_is_finished_after_any_step() {
     let database = empty_database();
     database.write_file("seqdb.toml", "[sequences.n]\nstart = 7");
-    assert!(kill_after_every_change(&database, || {}) > 60);
+    assert!(kill_after_every_change(&database, || {}) > 55);
     assert_eq!(database.connect().next("n"), 7);
 }
 
@@ -44,14 +44,14 @@ fn a_first_install_is_finished_after_any_step() {
 fn an_install_keeps_serving_after_any_step() {
     let database = database();
     let mut client = database.connect();
-    (0..5).for_each(|index| client.create(&format!("n{index}"), "{}"));
+    (0..6).for_each(|index| client.create(&format!("n{index}"), "{}"));
     let mut expected = 1..;
     let deaths = kill_after_every_change(&database, || {
         assert_eq!(Some(client.next("n0")), expected.next());
         assert_eq!(database.connect().next_code("n0"), expected.next().unwrap().to_string());
     });
     assert!(deaths > 15, "{deaths}");
-    database.seqdb(&["migrate"]).ok().says("pool of 12");
+    database.seqdb(&["migrate"]).ok().says("pool of 10");
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn the_pool_grows_with_the_sequences_and_keeps_spares() {
     (0..8).for_each(|index| client.create(&format!("by_sql_{index}"), "{}"));
     client.is_refused("CALL seq_create('ninth', '{}')", UNSAFE, "seqdb migrate");
     database.seqdb(&["create", "ninth", "--start", "9"]).ok();
-    database.seqdb(&["migrate", "--check"]).ok().says("pool of 16");
+    database.seqdb(&["migrate", "--check"]).ok().says("pool of 12");
     client.create("tenth", "{}");
     assert_eq!((client.next("ninth"), client.next("tenth")), (9, 1));
 }

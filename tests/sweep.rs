@@ -22,7 +22,7 @@ fn old_tickets_go_and_the_newest_stays() {
     assert_eq!(in_order(drawn.concat()), Vec::from_iter(1..=12_000));
     assert_eq!(client.next("s"), 12_001);
     let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
-    assert!(kept < 1500, "{kept} of 8000 tickets are left");
+    assert!(kept < 2000, "{kept} of 8000 tickets are left");
 
     // What a copy without AUTO_INCREMENT= comes to.
     client.run("ALTER TABLE seq_ticket_1 AUTO_INCREMENT = 1");
@@ -56,6 +56,6 @@ fn connections_that_come_and_go_reuse_their_rows() {
         client.run("SELECT seq_nextval('s') FROM seq_gate LIMIT 60");
     }
     let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
-    assert!(kept < 500, "{kept} of 1500 tickets are left");
+    assert!(kept < 750, "{kept} of 1500 tickets are left");
     assert_eq!(client.number("SELECT MAX(LENGTH(leases)) FROM seq_lane"), 16);
 }

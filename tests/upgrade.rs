@@ -84,7 +84,7 @@ fn a_long_transaction_is_named_and_callers_get_through_meanwhile() {
     let server = Server::start(&[]);
     let database = server.database();
     let mut blocker = database.connect();
-    (0..5).for_each(|index| blocker.create(&format!("n{index}"), "{}"));
+    (0..6).for_each(|index| blocker.create(&format!("n{index}"), "{}"));
     blocker.run("START TRANSACTION; DO seq_nextval('n0')");
     let named = format!("connection {} ", blocker.0.connection_id());
 
@@ -96,5 +96,5 @@ fn a_long_transaction_is_named_and_callers_get_through_meanwhile() {
         assert!(calls.all_succeeded().slowest < Duration::from_secs(6), "a caller waited for the whole change");
     }
     blocker.run("COMMIT");
-    database.seqdb(&["migrate"]).ok().says("pool of 12");
+    database.seqdb(&["migrate"]).ok().says("pool of 10");
 }

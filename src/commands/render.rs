@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use super::Outcome;
 use crate::output;
-use crate::schema::{MAX_POOL_SIZE, MIN_POOL_SIZE, Release, script};
+use crate::schema::{MAX_POOL_SIZE, MIN_POOL_SIZE, Release, SCRIPT_POOL_SIZE, script};
 
 /// Print the install SQL, with no connection
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value = "mysql")]
     format: Format,
     /// How many standard and cached sequences there is room for
-    #[arg(long, value_name = "N", default_value_t = MIN_POOL_SIZE,
+    #[arg(long, value_name = "N", default_value_t = SCRIPT_POOL_SIZE,
         value_parser = clap::value_parser!(u16).range(i64::from(MIN_POOL_SIZE)..=i64::from(MAX_POOL_SIZE)))]
     pool_size: u16,
 }

@@ -8,7 +8,7 @@ use crate::schema::{MAX_POOL_SIZE, Release, Role, Routine, TICKET_TABLE_PREFIX, 
 use crate::text::counted;
 
 /// Free ticket tables, so that `CALL seq_create` works without the tool.
-pub const SPARE_TABLES: usize = 4;
+pub const SPARE_TABLES: usize = 3;
 
 pub enum Work {
     Migrations,

@@ -13,8 +13,8 @@ use crate::schema::{
     Dialect, HISTORY_TABLE, MAX_POOL_SIZE, MIN_POOL_SIZE, Release, SQL_MODE, STAMP_PREFIX, TICKET_TABLE_PREFIX,
 };
 
-/// The pool grows by this many tables at a time. Every table costs every call a little.
-const POOL_STEP: usize = 4;
+/// The pool grows by this many tables at a time.
+const POOL_STEP: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Table {

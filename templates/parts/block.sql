@@ -23,13 +23,14 @@ END;
 
 {# Sets v_value, or leaves it NULL if the block is used up, revoked or rolled back. Writes nothing. #}
 {% macro draw(count) -%}
-{%- set last_value %}{{ memory::last_value() }}{% endset -%}
-IF {{ memory::block_epoch() }} = v_epoch THEN
+{%- set last_taken %}{{ range::last(count) }}{% endset -%}
+{%- set block_end %}{{ memory::block_end() }}{% endset -%}
+IF {{ memory::has_block_of("v_epoch") }} THEN
   {{ sql::on_newest_rows() }}
-  SELECT {{ last_value }} + v_step INTO v_value FROM seq_lane
-  WHERE lane = @seq_lane AND LOCATE({{ memory::block_token() }}, leases)
-    AND ({{ memory::block_end() }} - {{ last_value }}) * SIGN(v_step) >= {{ count }} * ABS(v_step)
-    AND (v_floor_value IS NULL OR {{ math::is_past("{} + v_step"|format(last_value), "v_floor_value") }})
-  LIMIT 1;
+  SELECT {{ memory::last_value() }} + v_step INTO v_value FROM seq_lane
+  WHERE lane = @seq_lane AND LOCATE({{ memory::block_token() }}, leases) LIMIT 1;
+  IF {{ math::is_past(last_taken, block_end) }} OR NOT {{ math::is_past("v_value", "v_floor_value") }} THEN
+    SET v_value = NULL;
+  END IF;
 END IF;
 {%- endmacro %}

@@ -18,7 +18,7 @@ IF({{ of }}step > 0, {{ of }}max_value, {{ of }}min_value)
 {%- endmacro %}
 
 {% macro is_past(value, other) -%}
-IF(v_step > 0, {{ value }} > {{ other }}, {{ value }} < {{ other }})
+(({{ value }} - CAST({{ other }} AS DECIMAL(20))) * v_step > 0)
 {%- endmacro %}
 
 {% macro round_down(distance, stride) -%}

@@ -29,11 +29,12 @@ LOCATE({{ tag(id) }}, @seq_memory)
 {%- endmacro %}
 
 {% macro number_at(offset) -%}
-CAST(NULLIF(RTRIM(SUBSTRING(@seq_memory, v_at + {{ offset }}, 20)), '') AS DECIMAL(19))
+CAST(SUBSTRING(@seq_memory, v_at + {{ offset }}, 20) AS DECIMAL(19))
 {%- endmacro %}
 
+{% macro is_blank() %}ASCII(SUBSTRING(@seq_memory, v_at + 20)) = ASCII(' '){% endmacro %}
 {% macro last_value() %}{{ number_at(20) }}{% endmacro %}
-{% macro block_epoch() %}{{ number_at(40) }}{% endmacro %}
+{% macro has_block_of(epoch) %}SUBSTRING(@seq_memory, v_at + 40, 19) = CAST({{ epoch }} AS BINARY){% endmacro %}
 {% macro block_token() %}UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))){% endmacro %}
 {% macro block_end() %}{{ number_at(92) }}{% endmacro %}
 

@@ -30,8 +30,7 @@ BEGIN
     SET v_ticket = LAST_INSERT_ID(), v_value = {{ math::unwrapped("v_ticket", "v_base") }};
     IF NOT {{ math::is_sound("v_ticket") }} THEN
       {{ range::lost() }}
-    END IF;
-    IF {{ range::fits(count) }} THEN
+    ELSEIF {{ range::fits(count) }} THEN
       LEAVE drawing;
     END IF;
 
@@ -49,7 +48,7 @@ BEGIN
   IF v_cache_size > 1 THEN
     {{ block::lease(count) }}
   END IF;
-  IF CRC32(v_ticket) MOD 32 = 0 THEN
+  IF CRC32(v_ticket) MOD 64 = 0 THEN
     {{ sweep() }}
   END IF;
 END;

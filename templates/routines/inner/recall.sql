@@ -11,9 +11,8 @@ BEGIN
 
   {{ definition::read() }}
   {{ memory::open() }}
-  SET v_value = {{ memory::last_value() }};
-  IF v_value IS NULL THEN
+  IF {{ memory::is_blank() }} THEN
     CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
   END IF;
-  RETURN v_value;
+  RETURN {{ memory::last_value() }};
 END
