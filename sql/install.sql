@@ -255,7 +255,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 72df74cd2c89'
+COMMENT 'seqdb version 1 checksum 09b91412ba27'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -272,11 +272,11 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
-  IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
-  END IF;
-  IF NOT p_count <=> 1 THEN
+  -- The usual call, for one more value of a sequence that this connection knows, skips all this.
+  IF (v_at > 0 AND p_count = 1) IS NOT TRUE THEN
+    IF v_id IS NULL THEN
+      CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    END IF;
     IF p_count >= 1 IS NOT TRUE THEN
       CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
     ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
@@ -284,92 +284,92 @@ BEGIN
     ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
       CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
     END IF;
-  END IF;
-  IF v_at > 0 IS NOT TRUE THEN
-    IF NOT @seq_page <=> v_id MOD 64 THEN
-      CASE IFNULL(@seq_page, -1)
-        WHEN 0 THEN SET @seq_page_0 = @seq_memory;
-        WHEN 1 THEN SET @seq_page_1 = @seq_memory;
-        WHEN 2 THEN SET @seq_page_2 = @seq_memory;
-        WHEN 3 THEN SET @seq_page_3 = @seq_memory;
-        WHEN 4 THEN SET @seq_page_4 = @seq_memory;
-        WHEN 5 THEN SET @seq_page_5 = @seq_memory;
-        WHEN 6 THEN SET @seq_page_6 = @seq_memory;
-        WHEN 7 THEN SET @seq_page_7 = @seq_memory;
-        WHEN 8 THEN SET @seq_page_8 = @seq_memory;
-        WHEN 9 THEN SET @seq_page_9 = @seq_memory;
-        WHEN 10 THEN SET @seq_page_10 = @seq_memory;
-        WHEN 11 THEN SET @seq_page_11 = @seq_memory;
-        WHEN 12 THEN SET @seq_page_12 = @seq_memory;
-        WHEN 13 THEN SET @seq_page_13 = @seq_memory;
-        WHEN 14 THEN SET @seq_page_14 = @seq_memory;
-        WHEN 15 THEN SET @seq_page_15 = @seq_memory;
-        WHEN 16 THEN SET @seq_page_16 = @seq_memory;
-        WHEN 17 THEN SET @seq_page_17 = @seq_memory;
-        WHEN 18 THEN SET @seq_page_18 = @seq_memory;
-        WHEN 19 THEN SET @seq_page_19 = @seq_memory;
-        WHEN 20 THEN SET @seq_page_20 = @seq_memory;
-        WHEN 21 THEN SET @seq_page_21 = @seq_memory;
-        WHEN 22 THEN SET @seq_page_22 = @seq_memory;
-        WHEN 23 THEN SET @seq_page_23 = @seq_memory;
-        WHEN 24 THEN SET @seq_page_24 = @seq_memory;
-        WHEN 25 THEN SET @seq_page_25 = @seq_memory;
-        WHEN 26 THEN SET @seq_page_26 = @seq_memory;
-        WHEN 27 THEN SET @seq_page_27 = @seq_memory;
-        WHEN 28 THEN SET @seq_page_28 = @seq_memory;
-        WHEN 29 THEN SET @seq_page_29 = @seq_memory;
-        WHEN 30 THEN SET @seq_page_30 = @seq_memory;
-        WHEN 31 THEN SET @seq_page_31 = @seq_memory;
-        WHEN 32 THEN SET @seq_page_32 = @seq_memory;
-        WHEN 33 THEN SET @seq_page_33 = @seq_memory;
-        WHEN 34 THEN SET @seq_page_34 = @seq_memory;
-        WHEN 35 THEN SET @seq_page_35 = @seq_memory;
-        WHEN 36 THEN SET @seq_page_36 = @seq_memory;
-        WHEN 37 THEN SET @seq_page_37 = @seq_memory;
-        WHEN 38 THEN SET @seq_page_38 = @seq_memory;
-        WHEN 39 THEN SET @seq_page_39 = @seq_memory;
-        WHEN 40 THEN SET @seq_page_40 = @seq_memory;
-        WHEN 41 THEN SET @seq_page_41 = @seq_memory;
-        WHEN 42 THEN SET @seq_page_42 = @seq_memory;
-        WHEN 43 THEN SET @seq_page_43 = @seq_memory;
-        WHEN 44 THEN SET @seq_page_44 = @seq_memory;
-        WHEN 45 THEN SET @seq_page_45 = @seq_memory;
-        WHEN 46 THEN SET @seq_page_46 = @seq_memory;
-        WHEN 47 THEN SET @seq_page_47 = @seq_memory;
-        WHEN 48 THEN SET @seq_page_48 = @seq_memory;
-        WHEN 49 THEN SET @seq_page_49 = @seq_memory;
-        WHEN 50 THEN SET @seq_page_50 = @seq_memory;
-        WHEN 51 THEN SET @seq_page_51 = @seq_memory;
-        WHEN 52 THEN SET @seq_page_52 = @seq_memory;
-        WHEN 53 THEN SET @seq_page_53 = @seq_memory;
-        WHEN 54 THEN SET @seq_page_54 = @seq_memory;
-        WHEN 55 THEN SET @seq_page_55 = @seq_memory;
-        WHEN 56 THEN SET @seq_page_56 = @seq_memory;
-        WHEN 57 THEN SET @seq_page_57 = @seq_memory;
-        WHEN 58 THEN SET @seq_page_58 = @seq_memory;
-        WHEN 59 THEN SET @seq_page_59 = @seq_memory;
-        WHEN 60 THEN SET @seq_page_60 = @seq_memory;
-        WHEN 61 THEN SET @seq_page_61 = @seq_memory;
-        WHEN 62 THEN SET @seq_page_62 = @seq_memory;
-        WHEN 63 THEN SET @seq_page_63 = @seq_memory;
-        ELSE BEGIN END;
-      END CASE;
-      SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
-        @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
-        @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
-        @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
-        @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
-        @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
-        @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
-        @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
-        @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
-        @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
-        @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
-        @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
-    END IF;
-    SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
-    IF v_at = 0 THEN
-      SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
+    IF v_at > 0 IS NOT TRUE THEN
+      IF NOT @seq_page <=> v_id MOD 64 THEN
+        CASE IFNULL(@seq_page, -1)
+          WHEN 0 THEN SET @seq_page_0 = @seq_memory;
+          WHEN 1 THEN SET @seq_page_1 = @seq_memory;
+          WHEN 2 THEN SET @seq_page_2 = @seq_memory;
+          WHEN 3 THEN SET @seq_page_3 = @seq_memory;
+          WHEN 4 THEN SET @seq_page_4 = @seq_memory;
+          WHEN 5 THEN SET @seq_page_5 = @seq_memory;
+          WHEN 6 THEN SET @seq_page_6 = @seq_memory;
+          WHEN 7 THEN SET @seq_page_7 = @seq_memory;
+          WHEN 8 THEN SET @seq_page_8 = @seq_memory;
+          WHEN 9 THEN SET @seq_page_9 = @seq_memory;
+          WHEN 10 THEN SET @seq_page_10 = @seq_memory;
+          WHEN 11 THEN SET @seq_page_11 = @seq_memory;
+          WHEN 12 THEN SET @seq_page_12 = @seq_memory;
+          WHEN 13 THEN SET @seq_page_13 = @seq_memory;
+          WHEN 14 THEN SET @seq_page_14 = @seq_memory;
+          WHEN 15 THEN SET @seq_page_15 = @seq_memory;
+          WHEN 16 THEN SET @seq_page_16 = @seq_memory;
+          WHEN 17 THEN SET @seq_page_17 = @seq_memory;
+          WHEN 18 THEN SET @seq_page_18 = @seq_memory;
+          WHEN 19 THEN SET @seq_page_19 = @seq_memory;
+          WHEN 20 THEN SET @seq_page_20 = @seq_memory;
+          WHEN 21 THEN SET @seq_page_21 = @seq_memory;
+          WHEN 22 THEN SET @seq_page_22 = @seq_memory;
+          WHEN 23 THEN SET @seq_page_23 = @seq_memory;
+          WHEN 24 THEN SET @seq_page_24 = @seq_memory;
+          WHEN 25 THEN SET @seq_page_25 = @seq_memory;
+          WHEN 26 THEN SET @seq_page_26 = @seq_memory;
+          WHEN 27 THEN SET @seq_page_27 = @seq_memory;
+          WHEN 28 THEN SET @seq_page_28 = @seq_memory;
+          WHEN 29 THEN SET @seq_page_29 = @seq_memory;
+          WHEN 30 THEN SET @seq_page_30 = @seq_memory;
+          WHEN 31 THEN SET @seq_page_31 = @seq_memory;
+          WHEN 32 THEN SET @seq_page_32 = @seq_memory;
+          WHEN 33 THEN SET @seq_page_33 = @seq_memory;
+          WHEN 34 THEN SET @seq_page_34 = @seq_memory;
+          WHEN 35 THEN SET @seq_page_35 = @seq_memory;
+          WHEN 36 THEN SET @seq_page_36 = @seq_memory;
+          WHEN 37 THEN SET @seq_page_37 = @seq_memory;
+          WHEN 38 THEN SET @seq_page_38 = @seq_memory;
+          WHEN 39 THEN SET @seq_page_39 = @seq_memory;
+          WHEN 40 THEN SET @seq_page_40 = @seq_memory;
+          WHEN 41 THEN SET @seq_page_41 = @seq_memory;
+          WHEN 42 THEN SET @seq_page_42 = @seq_memory;
+          WHEN 43 THEN SET @seq_page_43 = @seq_memory;
+          WHEN 44 THEN SET @seq_page_44 = @seq_memory;
+          WHEN 45 THEN SET @seq_page_45 = @seq_memory;
+          WHEN 46 THEN SET @seq_page_46 = @seq_memory;
+          WHEN 47 THEN SET @seq_page_47 = @seq_memory;
+          WHEN 48 THEN SET @seq_page_48 = @seq_memory;
+          WHEN 49 THEN SET @seq_page_49 = @seq_memory;
+          WHEN 50 THEN SET @seq_page_50 = @seq_memory;
+          WHEN 51 THEN SET @seq_page_51 = @seq_memory;
+          WHEN 52 THEN SET @seq_page_52 = @seq_memory;
+          WHEN 53 THEN SET @seq_page_53 = @seq_memory;
+          WHEN 54 THEN SET @seq_page_54 = @seq_memory;
+          WHEN 55 THEN SET @seq_page_55 = @seq_memory;
+          WHEN 56 THEN SET @seq_page_56 = @seq_memory;
+          WHEN 57 THEN SET @seq_page_57 = @seq_memory;
+          WHEN 58 THEN SET @seq_page_58 = @seq_memory;
+          WHEN 59 THEN SET @seq_page_59 = @seq_memory;
+          WHEN 60 THEN SET @seq_page_60 = @seq_memory;
+          WHEN 61 THEN SET @seq_page_61 = @seq_memory;
+          WHEN 62 THEN SET @seq_page_62 = @seq_memory;
+          WHEN 63 THEN SET @seq_page_63 = @seq_memory;
+          ELSE BEGIN END;
+        END CASE;
+        SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
+          @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
+          @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
+          @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
+          @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
+          @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
+          @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
+          @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
+          @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
+          @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
+          @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
+          @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
+      END IF;
+      SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
+      IF v_at = 0 THEN
+        SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
+      END IF;
     END IF;
   END IF;
 
@@ -395,7 +395,6 @@ BEGIN
     END IF;
     IF v_slot IS NOT NULL THEN
       BEGIN
-        DECLARE v_ticket BIGINT;
         DECLARE v_tries INT DEFAULT 0;
         IF @seq_lane IS NULL THEN
           BEGIN
@@ -408,24 +407,23 @@ BEGIN
         END IF;
 
         drawing: LOOP
-          CASE v_slot DIV 12
-            WHEN 0 THEN CASE v_slot
-              WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-              WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-              WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-              WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-              WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-              WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-              WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-              WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-              WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-            END CASE;
+          CASE v_slot
+            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
           END CASE;
-          SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
-          IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          ELSEIF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+
+          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
             LEAVE drawing;
+          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
+            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
           END IF;
 
           SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -457,11 +455,12 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 64 = 0 THEN
+        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
               DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
+              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
               DECLARE v_kept BIGINT;
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
@@ -470,28 +469,27 @@ BEGIN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
               IF v_kept < v_ticket THEN
-                CASE v_slot DIV 12
-                  WHEN 0 THEN CASE v_slot
-                    WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  END CASE;
+                CASE v_slot
+                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
                 END CASE;
+
               END IF;
             END;
           ELSE
@@ -576,7 +574,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 72df74cd2c89'
+COMMENT 'seqdb version 1 checksum 09b91412ba27'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -593,11 +591,11 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
-  IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
-  END IF;
-  IF NOT p_count <=> 1 THEN
+  -- The usual call, for one more value of a sequence that this connection knows, skips all this.
+  IF (v_at > 0 AND p_count = 1) IS NOT TRUE THEN
+    IF v_id IS NULL THEN
+      CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    END IF;
     IF p_count >= 1 IS NOT TRUE THEN
       CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
     ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
@@ -605,92 +603,92 @@ BEGIN
     ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
       CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
     END IF;
-  END IF;
-  IF v_at > 0 IS NOT TRUE THEN
-    IF NOT @seq_page <=> v_id MOD 64 THEN
-      CASE IFNULL(@seq_page, -1)
-        WHEN 0 THEN SET @seq_page_0 = @seq_memory;
-        WHEN 1 THEN SET @seq_page_1 = @seq_memory;
-        WHEN 2 THEN SET @seq_page_2 = @seq_memory;
-        WHEN 3 THEN SET @seq_page_3 = @seq_memory;
-        WHEN 4 THEN SET @seq_page_4 = @seq_memory;
-        WHEN 5 THEN SET @seq_page_5 = @seq_memory;
-        WHEN 6 THEN SET @seq_page_6 = @seq_memory;
-        WHEN 7 THEN SET @seq_page_7 = @seq_memory;
-        WHEN 8 THEN SET @seq_page_8 = @seq_memory;
-        WHEN 9 THEN SET @seq_page_9 = @seq_memory;
-        WHEN 10 THEN SET @seq_page_10 = @seq_memory;
-        WHEN 11 THEN SET @seq_page_11 = @seq_memory;
-        WHEN 12 THEN SET @seq_page_12 = @seq_memory;
-        WHEN 13 THEN SET @seq_page_13 = @seq_memory;
-        WHEN 14 THEN SET @seq_page_14 = @seq_memory;
-        WHEN 15 THEN SET @seq_page_15 = @seq_memory;
-        WHEN 16 THEN SET @seq_page_16 = @seq_memory;
-        WHEN 17 THEN SET @seq_page_17 = @seq_memory;
-        WHEN 18 THEN SET @seq_page_18 = @seq_memory;
-        WHEN 19 THEN SET @seq_page_19 = @seq_memory;
-        WHEN 20 THEN SET @seq_page_20 = @seq_memory;
-        WHEN 21 THEN SET @seq_page_21 = @seq_memory;
-        WHEN 22 THEN SET @seq_page_22 = @seq_memory;
-        WHEN 23 THEN SET @seq_page_23 = @seq_memory;
-        WHEN 24 THEN SET @seq_page_24 = @seq_memory;
-        WHEN 25 THEN SET @seq_page_25 = @seq_memory;
-        WHEN 26 THEN SET @seq_page_26 = @seq_memory;
-        WHEN 27 THEN SET @seq_page_27 = @seq_memory;
-        WHEN 28 THEN SET @seq_page_28 = @seq_memory;
-        WHEN 29 THEN SET @seq_page_29 = @seq_memory;
-        WHEN 30 THEN SET @seq_page_30 = @seq_memory;
-        WHEN 31 THEN SET @seq_page_31 = @seq_memory;
-        WHEN 32 THEN SET @seq_page_32 = @seq_memory;
-        WHEN 33 THEN SET @seq_page_33 = @seq_memory;
-        WHEN 34 THEN SET @seq_page_34 = @seq_memory;
-        WHEN 35 THEN SET @seq_page_35 = @seq_memory;
-        WHEN 36 THEN SET @seq_page_36 = @seq_memory;
-        WHEN 37 THEN SET @seq_page_37 = @seq_memory;
-        WHEN 38 THEN SET @seq_page_38 = @seq_memory;
-        WHEN 39 THEN SET @seq_page_39 = @seq_memory;
-        WHEN 40 THEN SET @seq_page_40 = @seq_memory;
-        WHEN 41 THEN SET @seq_page_41 = @seq_memory;
-        WHEN 42 THEN SET @seq_page_42 = @seq_memory;
-        WHEN 43 THEN SET @seq_page_43 = @seq_memory;
-        WHEN 44 THEN SET @seq_page_44 = @seq_memory;
-        WHEN 45 THEN SET @seq_page_45 = @seq_memory;
-        WHEN 46 THEN SET @seq_page_46 = @seq_memory;
-        WHEN 47 THEN SET @seq_page_47 = @seq_memory;
-        WHEN 48 THEN SET @seq_page_48 = @seq_memory;
-        WHEN 49 THEN SET @seq_page_49 = @seq_memory;
-        WHEN 50 THEN SET @seq_page_50 = @seq_memory;
-        WHEN 51 THEN SET @seq_page_51 = @seq_memory;
-        WHEN 52 THEN SET @seq_page_52 = @seq_memory;
-        WHEN 53 THEN SET @seq_page_53 = @seq_memory;
-        WHEN 54 THEN SET @seq_page_54 = @seq_memory;
-        WHEN 55 THEN SET @seq_page_55 = @seq_memory;
-        WHEN 56 THEN SET @seq_page_56 = @seq_memory;
-        WHEN 57 THEN SET @seq_page_57 = @seq_memory;
-        WHEN 58 THEN SET @seq_page_58 = @seq_memory;
-        WHEN 59 THEN SET @seq_page_59 = @seq_memory;
-        WHEN 60 THEN SET @seq_page_60 = @seq_memory;
-        WHEN 61 THEN SET @seq_page_61 = @seq_memory;
-        WHEN 62 THEN SET @seq_page_62 = @seq_memory;
-        WHEN 63 THEN SET @seq_page_63 = @seq_memory;
-        ELSE BEGIN END;
-      END CASE;
-      SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
-        @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
-        @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
-        @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
-        @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
-        @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
-        @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
-        @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
-        @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
-        @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
-        @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
-        @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
-    END IF;
-    SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
-    IF v_at = 0 THEN
-      SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
+    IF v_at > 0 IS NOT TRUE THEN
+      IF NOT @seq_page <=> v_id MOD 64 THEN
+        CASE IFNULL(@seq_page, -1)
+          WHEN 0 THEN SET @seq_page_0 = @seq_memory;
+          WHEN 1 THEN SET @seq_page_1 = @seq_memory;
+          WHEN 2 THEN SET @seq_page_2 = @seq_memory;
+          WHEN 3 THEN SET @seq_page_3 = @seq_memory;
+          WHEN 4 THEN SET @seq_page_4 = @seq_memory;
+          WHEN 5 THEN SET @seq_page_5 = @seq_memory;
+          WHEN 6 THEN SET @seq_page_6 = @seq_memory;
+          WHEN 7 THEN SET @seq_page_7 = @seq_memory;
+          WHEN 8 THEN SET @seq_page_8 = @seq_memory;
+          WHEN 9 THEN SET @seq_page_9 = @seq_memory;
+          WHEN 10 THEN SET @seq_page_10 = @seq_memory;
+          WHEN 11 THEN SET @seq_page_11 = @seq_memory;
+          WHEN 12 THEN SET @seq_page_12 = @seq_memory;
+          WHEN 13 THEN SET @seq_page_13 = @seq_memory;
+          WHEN 14 THEN SET @seq_page_14 = @seq_memory;
+          WHEN 15 THEN SET @seq_page_15 = @seq_memory;
+          WHEN 16 THEN SET @seq_page_16 = @seq_memory;
+          WHEN 17 THEN SET @seq_page_17 = @seq_memory;
+          WHEN 18 THEN SET @seq_page_18 = @seq_memory;
+          WHEN 19 THEN SET @seq_page_19 = @seq_memory;
+          WHEN 20 THEN SET @seq_page_20 = @seq_memory;
+          WHEN 21 THEN SET @seq_page_21 = @seq_memory;
+          WHEN 22 THEN SET @seq_page_22 = @seq_memory;
+          WHEN 23 THEN SET @seq_page_23 = @seq_memory;
+          WHEN 24 THEN SET @seq_page_24 = @seq_memory;
+          WHEN 25 THEN SET @seq_page_25 = @seq_memory;
+          WHEN 26 THEN SET @seq_page_26 = @seq_memory;
+          WHEN 27 THEN SET @seq_page_27 = @seq_memory;
+          WHEN 28 THEN SET @seq_page_28 = @seq_memory;
+          WHEN 29 THEN SET @seq_page_29 = @seq_memory;
+          WHEN 30 THEN SET @seq_page_30 = @seq_memory;
+          WHEN 31 THEN SET @seq_page_31 = @seq_memory;
+          WHEN 32 THEN SET @seq_page_32 = @seq_memory;
+          WHEN 33 THEN SET @seq_page_33 = @seq_memory;
+          WHEN 34 THEN SET @seq_page_34 = @seq_memory;
+          WHEN 35 THEN SET @seq_page_35 = @seq_memory;
+          WHEN 36 THEN SET @seq_page_36 = @seq_memory;
+          WHEN 37 THEN SET @seq_page_37 = @seq_memory;
+          WHEN 38 THEN SET @seq_page_38 = @seq_memory;
+          WHEN 39 THEN SET @seq_page_39 = @seq_memory;
+          WHEN 40 THEN SET @seq_page_40 = @seq_memory;
+          WHEN 41 THEN SET @seq_page_41 = @seq_memory;
+          WHEN 42 THEN SET @seq_page_42 = @seq_memory;
+          WHEN 43 THEN SET @seq_page_43 = @seq_memory;
+          WHEN 44 THEN SET @seq_page_44 = @seq_memory;
+          WHEN 45 THEN SET @seq_page_45 = @seq_memory;
+          WHEN 46 THEN SET @seq_page_46 = @seq_memory;
+          WHEN 47 THEN SET @seq_page_47 = @seq_memory;
+          WHEN 48 THEN SET @seq_page_48 = @seq_memory;
+          WHEN 49 THEN SET @seq_page_49 = @seq_memory;
+          WHEN 50 THEN SET @seq_page_50 = @seq_memory;
+          WHEN 51 THEN SET @seq_page_51 = @seq_memory;
+          WHEN 52 THEN SET @seq_page_52 = @seq_memory;
+          WHEN 53 THEN SET @seq_page_53 = @seq_memory;
+          WHEN 54 THEN SET @seq_page_54 = @seq_memory;
+          WHEN 55 THEN SET @seq_page_55 = @seq_memory;
+          WHEN 56 THEN SET @seq_page_56 = @seq_memory;
+          WHEN 57 THEN SET @seq_page_57 = @seq_memory;
+          WHEN 58 THEN SET @seq_page_58 = @seq_memory;
+          WHEN 59 THEN SET @seq_page_59 = @seq_memory;
+          WHEN 60 THEN SET @seq_page_60 = @seq_memory;
+          WHEN 61 THEN SET @seq_page_61 = @seq_memory;
+          WHEN 62 THEN SET @seq_page_62 = @seq_memory;
+          WHEN 63 THEN SET @seq_page_63 = @seq_memory;
+          ELSE BEGIN END;
+        END CASE;
+        SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
+          @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
+          @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
+          @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
+          @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
+          @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
+          @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
+          @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
+          @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
+          @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
+          @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
+          @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
+      END IF;
+      SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
+      IF v_at = 0 THEN
+        SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
+      END IF;
     END IF;
   END IF;
 
@@ -716,7 +714,6 @@ BEGIN
     END IF;
     IF v_slot IS NOT NULL THEN
       BEGIN
-        DECLARE v_ticket BIGINT;
         DECLARE v_tries INT DEFAULT 0;
         IF @seq_lane IS NULL THEN
           BEGIN
@@ -729,24 +726,23 @@ BEGIN
         END IF;
 
         drawing: LOOP
-          CASE v_slot DIV 12
-            WHEN 0 THEN CASE v_slot
-              WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-              WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-              WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-              WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-              WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-              WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-              WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-              WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-              WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-            END CASE;
+          CASE v_slot
+            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
           END CASE;
-          SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
-          IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          ELSEIF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+
+          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
             LEAVE drawing;
+          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
+            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
           END IF;
 
           SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -778,11 +774,12 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 64 = 0 THEN
+        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
               DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
+              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
               DECLARE v_kept BIGINT;
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
@@ -791,28 +788,27 @@ BEGIN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
               IF v_kept < v_ticket THEN
-                CASE v_slot DIV 12
-                  WHEN 0 THEN CASE v_slot
-                    WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  END CASE;
+                CASE v_slot
+                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
                 END CASE;
+
               END IF;
             END;
           ELSE
@@ -905,7 +901,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 1640f12b8626'
+COMMENT 'seqdb version 1 checksum 27d5a6d28899'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -925,7 +921,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -1024,7 +1019,6 @@ BEGIN
       SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
     END IF;
   END IF;
-
   IF v_cache_size > 1 THEN
     IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -1047,7 +1041,6 @@ BEGIN
     END IF;
     IF v_slot IS NOT NULL THEN
       BEGIN
-        DECLARE v_ticket BIGINT;
         DECLARE v_tries INT DEFAULT 0;
         IF @seq_lane IS NULL THEN
           BEGIN
@@ -1060,24 +1053,23 @@ BEGIN
         END IF;
 
         drawing: LOOP
-          CASE v_slot DIV 12
-            WHEN 0 THEN CASE v_slot
-              WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-              WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-              WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-              WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-              WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-              WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-              WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-              WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-              WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-            END CASE;
+          CASE v_slot
+            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
           END CASE;
-          SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
-          IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          ELSEIF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+
+          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
             LEAVE drawing;
+          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
+            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
           END IF;
 
           SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -1109,11 +1101,12 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 64 = 0 THEN
+        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
               DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
+              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
               DECLARE v_kept BIGINT;
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
@@ -1122,28 +1115,27 @@ BEGIN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
               IF v_kept < v_ticket THEN
-                CASE v_slot DIV 12
-                  WHEN 0 THEN CASE v_slot
-                    WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  END CASE;
+                CASE v_slot
+                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
                 END CASE;
+
               END IF;
             END;
           ELSE
@@ -1229,7 +1221,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 1640f12b8626'
+COMMENT 'seqdb version 1 checksum 27d5a6d28899'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1249,7 +1241,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -1348,7 +1339,6 @@ BEGIN
       SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
     END IF;
   END IF;
-
   IF v_cache_size > 1 THEN
     IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -1371,7 +1361,6 @@ BEGIN
     END IF;
     IF v_slot IS NOT NULL THEN
       BEGIN
-        DECLARE v_ticket BIGINT;
         DECLARE v_tries INT DEFAULT 0;
         IF @seq_lane IS NULL THEN
           BEGIN
@@ -1384,24 +1373,23 @@ BEGIN
         END IF;
 
         drawing: LOOP
-          CASE v_slot DIV 12
-            WHEN 0 THEN CASE v_slot
-              WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-              WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-              WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-              WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-              WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-              WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-              WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-              WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-              WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-            END CASE;
+          CASE v_slot
+            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
           END CASE;
-          SET v_ticket = LAST_INSERT_ID(), v_value = (v_base + CAST(v_ticket - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
-          IF NOT (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          ELSEIF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+
+          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
             LEAVE drawing;
+          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
+            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
           END IF;
 
           SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -1433,11 +1421,12 @@ BEGIN
               IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
           END;
         END IF;
-        IF CRC32(v_ticket) MOD 64 = 0 THEN
+        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
           IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
               AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
             BEGIN
               DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
+              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
               DECLARE v_kept BIGINT;
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
@@ -1446,28 +1435,27 @@ BEGIN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
               IF v_kept < v_ticket THEN
-                CASE v_slot DIV 12
-                  WHEN 0 THEN CASE v_slot
-                    WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                    WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  END CASE;
+                CASE v_slot
+                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
                 END CASE;
+
               END IF;
             END;
           ELSE
@@ -1561,7 +1549,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
 CREATE FUNCTION seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum a28d6d587a8b'
+COMMENT 'seqdb version 1 checksum 7f1e4a382410'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1581,7 +1569,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -1773,7 +1760,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed //
 CREATE FUNCTION seq_draw_keyed(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum a28d6d587a8b'
+COMMENT 'seqdb version 1 checksum 7f1e4a382410'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1793,7 +1780,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -1993,7 +1979,7 @@ DROP FUNCTION IF EXISTS seq_recall_standby //
 CREATE FUNCTION seq_recall_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum b7924a705514'
+COMMENT 'seqdb version 1 checksum eb562965a8e1'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2010,7 +1996,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -2112,7 +2097,7 @@ DROP FUNCTION IF EXISTS seq_recall //
 CREATE FUNCTION seq_recall(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum b7924a705514'
+COMMENT 'seqdb version 1 checksum eb562965a8e1'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2129,7 +2114,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -2473,7 +2457,7 @@ DROP PROCEDURE IF EXISTS seq_open_counters //
 
 CREATE PROCEDURE seq_open_counters(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 87706b67d699'
+COMMENT 'seqdb version 1 checksum ef9c180195db'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2490,7 +2474,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -2514,7 +2497,7 @@ DROP PROCEDURE IF EXISTS seq_read_position //
 CREATE PROCEDURE seq_read_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_value BIGINT, OUT p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum ac9dd29dae1a'
+COMMENT 'seqdb version 1 checksum a30fa046b9fe'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2532,7 +2515,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -2567,7 +2549,7 @@ BEGIN
       SELECT base_value, base_issued INTO p_value, p_issued FROM seq_definition
         WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     ELSE
-      SET v_value = (v_base + CAST(v_ticket - 1 - v_base_ticket AS DECIMAL(19)) * v_step * v_cache_size);
+      SET v_value = (v_base + (CAST(v_ticket - 1 AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
       SET v_value = IFNULL(IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
         IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
         * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
@@ -2584,7 +2566,7 @@ DROP PROCEDURE IF EXISTS seq_write_position //
 CREATE PROCEDURE seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 7eb0028eed09'
+COMMENT 'seqdb version 1 checksum 0a5f544256a9'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2603,7 +2585,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -2681,7 +2662,7 @@ DROP PROCEDURE IF EXISTS seq_erase_position //
 
 CREATE PROCEDURE seq_erase_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 070c6cba7dad'
+COMMENT 'seqdb version 1 checksum 3af335a165e2'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2698,7 +2679,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -2890,7 +2870,7 @@ DROP PROCEDURE IF EXISTS seq_remove //
 
 CREATE PROCEDURE seq_remove(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 011eb84eac8e'
+COMMENT 'seqdb version 1 checksum f72f535be7c1'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2907,7 +2887,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -2925,7 +2904,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum c0ab9d135bb0'
+COMMENT 'seqdb version 1 checksum 2880f434ab68'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2943,7 +2922,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -3016,7 +2994,7 @@ DROP PROCEDURE IF EXISTS seq_pass_count //
 CREATE PROCEDURE seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 4c8d1dbf0745'
+COMMENT 'seqdb version 1 checksum 91f8bc7f27d2'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3034,7 +3012,6 @@ BEGIN
     INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
     v_cache_size, v_step, v_base, v_at, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   END IF;
@@ -3430,7 +3407,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   NULL)), unwrapped) AS block_start
   FROM (
   SELECT seq_definition.*, ticket, counter_value, seq_counter.issued AS counter_issued,
-  (base_value + base_issued * step + CAST(ticket - base_ticket AS DECIMAL(19)) * step * cache_size) AS unwrapped,
+  (base_value + base_issued * step + (CAST(ticket AS DECIMAL(19)) - base_ticket) * step * cache_size) AS unwrapped,
   IF(slot IS NULL, counter_value IS NOT NULL OR reset_period IS NOT NULL AND seq_opened.period IS NULL,
   (ticket + 1 >= base_ticket AND (ticket + 1 >> 48) = (base_ticket >> 48))) AS sound
   FROM seq_definition
@@ -3472,7 +3449,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_counters AS
   JOIN seq_opened ON seq_opened.sequence_id = id
   LEFT JOIN seq_counter USING (sequence_id, period, counter_key) //
 
-UPDATE seq_install SET pool_size = 8, views_checksum = '5a7df70bf9de' WHERE id = 1 //
+UPDATE seq_install SET pool_size = 8, views_checksum = '3866b7dc9a17' WHERE id = 1 //
 
 COMMIT //
 

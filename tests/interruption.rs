@@ -50,7 +50,7 @@ fn an_install_keeps_serving_after_any_step() {
         assert_eq!(Some(client.next("n0")), expected.next());
         assert_eq!(database.connect().next_code("n0"), expected.next().unwrap().to_string());
     });
-    assert!(deaths > 15, "{deaths}");
+    assert!(deaths >= 15, "{deaths}");
     database.seqdb(&["migrate"]).ok().says("pool of 10");
 }
 

@@ -15,6 +15,11 @@ DECLARE v_number_width INT;
 {%- endmacro %}
 
 {% macro read(with_code=false) -%}
+{{ look_up(with_code) }}
+{{ must_exist() }}
+{%- endmacro %}
+
+{% macro look_up(with_code=false) -%}
 -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
 {{ sql::on_newest_rows() }}
 SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
@@ -26,8 +31,6 @@ SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, 
 INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
   v_cache_size, v_step, v_base, v_at, v_period{% if with_code %}, v_code, v_number_width{% endif %}
 FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
-
-{{ must_exist() }}
 {%- endmacro %}
 
 {% macro must_exist() -%}

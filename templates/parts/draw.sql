@@ -5,11 +5,9 @@
 {% import "parts/session.sql" as session %}
 {% import "parts/ticket.sql" as ticket %}
 
-{# Sets v_value to the first of `count` values, for a sequence of any kind. #}
+{# Sets v_value to the first of `count` values, for a sequence of any kind whose memory is open. #}
 {% macro next(count) -%}
 {%- set last_taken %}{{ range::last(count) }}{% endset -%}
-{{ memory::open() }}
-
 IF v_cache_size > 1 THEN
   {{ block::draw(count) }}
 END IF;

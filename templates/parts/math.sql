@@ -27,7 +27,7 @@ IF({{ of }}step > 0, {{ of }}max_value, {{ of }}min_value)
 
 {# The first value that a ticket stands for, were there no end. #}
 {% macro unwrapped(ticket, base, of="v_") -%}
-({{ base }} + CAST({{ ticket }} - {{ of }}base_ticket AS DECIMAL(19)) * {{ of }}step * {{ of }}cache_size)
+({{ base }} + (CAST({{ ticket }} AS DECIMAL(19)) - {{ of }}base_ticket) * {{ of }}step * {{ of }}cache_size)
 {%- endmacro %}
 
 {# Where a value past the end lands, when each lap is walked from its origin in strides.

@@ -12,14 +12,12 @@
 {%- endmacro %}
 
 {% macro check_count(count) -%}
-IF NOT {{ count }} <=> 1 THEN
-  IF {{ count }} >= 1 IS NOT TRUE THEN
-    CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
-  ELSEIF {{ count }} > v_cache_size AND v_slot IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
-  ELSEIF v_cycles AND ({{ count }} - 1) * ABS(v_step) > {{ math::span() }} THEN
-    CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
-  END IF;
+IF {{ count }} >= 1 IS NOT TRUE THEN
+  CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
+ELSEIF {{ count }} > v_cache_size AND v_slot IS NOT NULL THEN
+  CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
+ELSEIF v_cycles AND ({{ count }} - 1) * ABS(v_step) > {{ math::span() }} THEN
+  CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
 END IF;
 {%- endmacro %}
 

@@ -4,34 +4,35 @@
 {% import "parts/block.sql" as block %}
 {% import "parts/range.sql" as range %}
 
-{# Functions cannot run dynamic SQL, so every table of the pool is spelt out. #}
+{# Functions cannot run dynamic SQL, so every table of the pool is spelt out. The server tries the
+   cases in turn, so a large pool is split into groups. #}
 {% macro on_slot_table() -%}
-CASE v_slot DIV 12
-  {%- for group in 0..=pool_size / 12 %}
-  WHEN {{ group }} THEN CASE v_slot
+{% if pool_size >= 12 %}CASE v_slot DIV 12
+{% endif -%}
+{% for group in 0..=pool_size / 12 -%}
+  {% if pool_size >= 12 %}WHEN {{ group }} THEN {% endif %}CASE v_slot
     {%- for slot in 0..=pool_size if slot / 12 == group %}
     WHEN {{ slot }} THEN {{ caller("seq_ticket_{}"|format(slot)) }}
     {%- endfor %}
   END CASE;
-  {%- endfor %}
-END CASE;
+{% endfor -%}
+{% if pool_size >= 12 %}END CASE;{% endif %}
 {%- endmacro %}
 
 {# AUTO_INCREMENT lives outside transactions: callers do not wait for each other, and a rollback
    does not give a ticket back. #}
 {% macro draw(count) -%}
 BEGIN
-  DECLARE v_ticket BIGINT;
   DECLARE v_tries INT DEFAULT 0;
   {{ lane::claim() }}
 
   drawing: LOOP
     {% call(table) on_slot_table() %}INSERT INTO {{ table }} (lane) VALUES (@seq_lane);{% endcall %}
-    SET v_ticket = LAST_INSERT_ID(), v_value = {{ math::unwrapped("v_ticket", "v_base") }};
-    IF NOT {{ math::is_sound("v_ticket") }} THEN
-      {{ range::lost() }}
-    ELSEIF {{ range::fits(count) }} THEN
+    SET v_value = {{ math::unwrapped("LAST_INSERT_ID()", "v_base") }};
+    IF {{ range::fits(count) }} AND {{ math::is_sound("LAST_INSERT_ID()") }} THEN
       LEAVE drawing;
+    ELSEIF NOT {{ math::is_sound("LAST_INSERT_ID()") }} THEN
+      {{ range::lost() }}
     END IF;
 
     SET v_value = {{ math::wrapped("v_value", "v_step * v_cache_size") }};
@@ -48,7 +49,7 @@ BEGIN
   IF v_cache_size > 1 THEN
     {{ block::lease(count) }}
   END IF;
-  IF CRC32(v_ticket) MOD 64 = 0 THEN
+  IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
     {{ sweep() }}
   END IF;
 END;
@@ -61,6 +62,7 @@ END;
 IF {{ lane::is_ours() }} THEN
   BEGIN
     DECLARE v_path {{ sql::text("VARCHAR(16)") }} DEFAULT CONCAT('$.slot', v_slot);
+    DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
     DECLARE v_kept BIGINT;
     {{ sql::on_newest_rows() }}
     INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
