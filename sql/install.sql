@@ -2699,7 +2699,7 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum c5064ef46f98'
+COMMENT 'seqdb version 1 checksum 5e76f64c9d0a'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
@@ -2759,6 +2759,10 @@ BEGIN redefine: BEGIN
   IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
       /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1 */) THEN
     CALL seq_fail('unsafe', p_name, 'may be in use on other primaries: stop them, then --sole-writer or SET @seq_sole_writer=1');
+  ELSEIF FALSE /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1
+      AND (SELECT VARIABLE_VALUE FROM information_schema.SESSION_VARIABLES WHERE VARIABLE_NAME = 'WSREP_SYNC_WAIT') MOD 2 = 0 */ THEN
+    -- A node that has yet to apply the others' last draws would go on from an old position.
+    CALL seq_fail('unsafe', p_name, 'may lag behind other nodes: SET wsrep_sync_wait = 1 first');
   END IF;
 
   -- Where it goes on from. Gapless counters stay as they are, so only one out of bounds is read.
@@ -2904,7 +2908,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 2880f434ab68'
+COMMENT 'seqdb version 1 checksum cd0e2eeaf8fe'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2946,6 +2950,10 @@ BEGIN
     IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
         /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1 */) THEN
       CALL seq_fail('unsafe', p_name, 'may be in use on other primaries: stop them, then --sole-writer or SET @seq_sole_writer=1');
+    ELSEIF FALSE /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1
+        AND (SELECT VARIABLE_VALUE FROM information_schema.SESSION_VARIABLES WHERE VARIABLE_NAME = 'WSREP_SYNC_WAIT') MOD 2 = 0 */ THEN
+      -- A node that has yet to apply the others' last draws would go on from an old position.
+      CALL seq_fail('unsafe', p_name, 'may lag behind other nodes: SET wsrep_sync_wait = 1 first');
     END IF;
   ELSEIF NOT p_dry_run THEN
     IF v_period IS NULL THEN
@@ -2994,7 +3002,7 @@ DROP PROCEDURE IF EXISTS seq_pass_count //
 CREATE PROCEDURE seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 91f8bc7f27d2'
+COMMENT 'seqdb version 1 checksum c53cbb3cca48'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3021,6 +3029,10 @@ BEGIN
   IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
       /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1 */) THEN
     CALL seq_fail('unsafe', p_name, 'may be in use on other primaries: stop them, then --sole-writer or SET @seq_sole_writer=1');
+  ELSEIF FALSE /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1
+      AND (SELECT VARIABLE_VALUE FROM information_schema.SESSION_VARIABLES WHERE VARIABLE_NAME = 'WSREP_SYNC_WAIT') MOD 2 = 0 */ THEN
+    -- A node that has yet to apply the others' last draws would go on from an old position.
+    CALL seq_fail('unsafe', p_name, 'may lag behind other nodes: SET wsrep_sync_wait = 1 first');
   END IF;
 
   -- Of the counters that have a value left, the one nearest the end decides whether all fit.
@@ -3060,7 +3072,7 @@ DROP PROCEDURE IF EXISTS seq_import //
 CREATE PROCEDURE seq_import(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 3566ec8d6933'
+COMMENT 'seqdb version 1 checksum 50fab44cc306'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_read, v_read_before, v_margin_before, v_first, v_value, v_next DECIMAL(60);
@@ -3129,6 +3141,10 @@ BEGIN
       IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
           /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1 */) THEN
         CALL seq_fail('unsafe', p_name, 'may be in use on other primaries: stop them, then --sole-writer or SET @seq_sole_writer=1');
+      ELSEIF FALSE /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1
+          AND (SELECT VARIABLE_VALUE FROM information_schema.SESSION_VARIABLES WHERE VARIABLE_NAME = 'WSREP_SYNC_WAIT') MOD 2 = 0 */ THEN
+        -- A node that has yet to apply the others' last draws would go on from an old position.
+        CALL seq_fail('unsafe', p_name, 'may lag behind other nodes: SET wsrep_sync_wait = 1 first');
       END IF;
     END IF;
     IF NOT v_moves THEN

@@ -81,6 +81,10 @@ impl Target {
         if !server.logs_statements() {
             conn.query_drop("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED").await?;
         }
+        // A Galera node may lag, and must not plan or rebase on what the others have since changed.
+        if server.is_on("wsrep_on") {
+            conn.query_drop("SET wsrep_sync_wait = 15").await?;
+        }
         Ok(Session { conn, server, target: self.clone() })
     }
 
