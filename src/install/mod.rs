@@ -61,9 +61,15 @@ pub async fn migrate(
     take_turn(session).await?;
     let plan = plan(session, release, free_tables).await?;
     preflight::check(session, &plan).await?;
+    // The turn is a lock on this server alone.
+    let hint = if session.server.may_have_other_primaries() {
+        " (if seqdb also ran on another primary, run seqdb migrate again, on one)"
+    } else {
+        ""
+    };
     for step in &plan.steps {
         for work in &step.work {
-            perform(session, release, work).await.with_context(|| format!("cannot {}", step.description))?;
+            perform(session, release, work).await.with_context(|| format!("cannot {}{hint}", step.description))?;
             if plan.is_live && matches!(work, Work::Routine(_)) {
                 sleep(PAUSE_BETWEEN_CHANGES).await;
             }
