@@ -1,0 +1,84 @@
+//! A copy of a database goes on after every value that it holds.
+
+use crate::common::*;
+
+#[test]
+fn a_dump_made_under_load_restores_under_another_name() {
+    let server = shared_server();
+    let original = server.database();
+    original.connect().create_orders();
+    let mut dump = None;
+    let order = |caller, client: &mut Client| client.try_order(caller).map(|()| 0);
+    let action = || {
+        let counters = "SELECT COUNT(DISTINCT counter) FROM orders";
+        wait_until("every counter is in use", || original.connect().one::<usize>(counters) == COUNTERS.len());
+        dump = Some(Dump::of(server, &original));
+    };
+    while_calling(&original.url, 2 * COUNTERS.len(), order, action).all_succeeded();
+    let dump = dump.unwrap();
+    // A copy whose routines or views still named the original would now fail.
+    server.connect().run(&format!("DROP DATABASE {}", original.name));
+
+    for dump in [dump.without_auto_increment(), dump] {
+        let copy = server.empty_database();
+        dump.restore(server, &copy);
+        let mut client = copy.connect();
+        let newest = "SELECT MAX(value) FROM orders WHERE counter = '#'";
+        for (counter, call) in COUNTERS {
+            let last = client.number(&newest.replace('#', counter));
+            client.run("BEGIN");
+            assert!(client.number(&format!("SELECT {call}")) > last, "{counter}");
+            client.run("ROLLBACK");
+        }
+        client.place_orders(10);
+        client.assert_gapless_orders();
+        assert_eq!(client.number("SELECT COUNT(*) FROM seq_sequences WHERE NOT damaged"), 4);
+        copy.seqdb(&["migrate", "--check"]).ok();
+    }
+}
+
+/// Gives the values from before and after. The dump is made when the table is at its emptiest.
+pub fn strip_a_dump_just_after_a_sweep(server: &Server, original: &Database) -> Vec<i64> {
+    let mut client = original.connect();
+    client.create("standard", "{}");
+    let (mut values, mut most_rows) = (Vec::new(), 0);
+    loop {
+        values.push(client.next("standard"));
+        let rows = client.number("SELECT COUNT(*) FROM seq_ticket_1");
+        if rows < most_rows {
+            break;
+        }
+        assert!(values.len() < 5000, "no sweep came");
+        most_rows = rows;
+    }
+    let copy = server.empty_database();
+    Dump::of(server, original).without_auto_increment().restore(server, &copy);
+    values.extend(copy.connect().take("standard", 3));
+    values
+}
+
+#[test]
+fn the_kept_ticket_carries_the_counter_when_auto_increment_is_stripped() {
+    assert_no_repeats("standard", strip_a_dump_just_after_a_sweep(shared_server(), &database()));
+}
+
+#[test]
+fn a_data_folder_upgraded_from_8_0_to_8_4_carries_on() {
+    let mut server = Server::start_flavor("mysql-8.0", &SMALL);
+    let database = server.empty_database();
+    database.seqdb(&["migrate"]).ok();
+    database.connect().create_orders();
+    database.connect().place_orders(40);
+
+    server.shut_down();
+    server.flavor = "mysql-8.4".into();
+    server.run();
+
+    let mut client = database.connect();
+    assert!(client.text("SELECT VERSION()").starts_with("8.4."));
+    client.place_orders(20);
+    client.alter("standard", r#"{"increment": 2}"#);
+    client.place_orders(20);
+    client.assert_gapless_orders();
+    database.seqdb(&["migrate", "--check"]).ok();
+}
