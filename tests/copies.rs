@@ -65,9 +65,9 @@ fn the_kept_ticket_carries_the_counter_when_auto_increment_is_stripped() {
 #[test]
 fn a_data_folder_upgraded_from_8_0_to_8_4_carries_on() {
     let mut server = Server::start_flavor("mysql-8.0", &SMALL);
-    let database = server.empty_database();
-    database.seqdb(&["migrate"]).ok();
+    let database = server.database();
     database.connect().create_orders();
+    database.seqdb(&["migrate"]).ok();
     database.connect().place_orders(40);
 
     server.shut_down();
