@@ -79,5 +79,5 @@ fn the_sql_reference_is_true() {
 
 #[test]
 fn the_introductions_are_true() {
-    ["docs/kinds.md", "README.md"].into_iter().filter(|page| repository(page).exists()).for_each(check);
+    ["docs/kinds.md", "README.md"].into_iter().for_each(check);
 }

@@ -54,6 +54,12 @@ fn rights_may_come_through_a_role() {
         database.name,
         if is_mariadb() { "FOR" } else { "TO" }
     ));
+    if is_mariadb() {
+        follow_advice(
+            &database,
+            database.seqdb_at(&url, &["migrate"]).refuses("GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE"),
+        );
+    }
     database.seqdb_at(&url, &["migrate"]).ok();
     database.seqdb_at(&url, &["create", "n"]).ok();
     assert_eq!(database.connect().next("n"), 1);

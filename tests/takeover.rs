@@ -71,7 +71,7 @@ fn an_open_transaction_leaves_the_old_function_working() {
 
 #[test]
 fn after_an_interruption_callers_get_errors_and_not_old_values() {
-    for last in ["DROP FUNCTION g_sys", "GRANT EXECUTE"] {
+    for last in [if is_mariadb() { "OR REPLACE FUNCTION g_sys" } else { "DROP FUNCTION g_sys" }, "GRANT EXECUTE"] {
         let database = database();
         let mut app = Client::connect(&old_application(&database));
         let mut old_caller = Client::connect(&database.url);

@@ -22,6 +22,19 @@ fn positions_are_printed_and_the_users_objects_stay() {
 }
 
 #[test]
+fn an_open_transaction_stops_it_before_anything_goes() {
+    let database = database();
+    let (user, url) = database.account("app");
+    database.seqdb(&["grant", &user]).ok();
+    database.connect().create("n", "{}");
+    let mut app = Client::connect(&url);
+    app.run("START TRANSACTION; SELECT seq_nextcode('n')");
+    database.seqdb(&["uninstall", "--yes", "--lock-wait", "0"]).refuses("open transaction");
+    assert_eq!((app.next("n"), app.next_code("n")), (2, "3".into()));
+    database.seqdb(&["migrate", "--check"]).ok();
+}
+
+#[test]
 fn where_seqdb_never_was_nothing_goes() {
     let database = empty_database();
     database.connect().run(
@@ -34,7 +47,7 @@ fn where_seqdb_never_was_nothing_goes() {
 
 #[test]
 fn an_interrupted_uninstall_can_be_finished() {
-    for last in ["DROP FUNCTION IF EXISTS `seq_draw`", "DROP TABLE IF EXISTS", "DROP VIEW"] {
+    for last in ["DROP FUNCTION `seq_draw`", "DROP TABLE IF EXISTS", "DROP VIEW"] {
         let database = database();
         let url = fatal_proxy(&database, move |statement| statement.contains(last));
         database.seqdb_at(&url, &["uninstall", "--yes"]).exits(2);

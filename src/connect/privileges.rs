@@ -25,11 +25,21 @@ pub struct Privileges {
 
 impl Privileges {
     pub async fn read(session: &mut Session) -> Result<Self> {
+        Self::read_where(session, |_| true).await
+    }
+
+    /// What functions that this account defines may do. MariaDB runs them without the account's role.
+    pub async fn of_definer(session: &mut Session) -> Result<Self> {
+        let has_roles = !session.server.is_mariadb();
+        Self::read_where(session, |grant| has_roles || grant.contains("`@`") || grant.ends_with(" TO PUBLIC")).await
+    }
+
+    async fn read_where(session: &mut Session, counts: impl Fn(&str) -> bool) -> Result<Self> {
         let conn = &mut session.conn;
         let account = conn.query_first("SELECT CURRENT_USER()").await?.unwrap_or_default();
         let (mut global, mut in_database) = (BTreeSet::new(), BTreeSet::new());
         for line in conn.query::<String, _>("SHOW GRANTS").await? {
-            let Some(grant) = WIDE_GRANT.captures(&line) else { continue };
+            let Some(grant) = WIDE_GRANT.captures(&line).filter(|_| counts(&line)) else { continue };
             let mut names: BTreeSet<String> = grant[2].split(',').map(|name| name.trim().into()).collect();
             if line.contains(" WITH GRANT OPTION") {
                 names.insert("GRANT OPTION".into());

@@ -1,6 +1,6 @@
 //! Replaces a user's function with a call to `seq_nextval`, while it is being called.
 //!
-//! MySQL cannot replace a function in one step. But a DROP and a CREATE that both wait for its
+//! Unlike MariaDB, MySQL cannot replace a function in one step. But a DROP and a CREATE that both wait for its
 //! lock are served before any caller who came later. The new function then holds those callers
 //! at a locked table until the old counter has been read for the last time.
 
@@ -46,7 +46,7 @@ impl Takeover {
         let privileges = Privileges::read(session).await?;
         privileges.require(&["CREATE ROUTINE", "ALTER ROUTINE", "EXECUTE", "LOCK TABLES"])?;
         preflight::check_server(&session.server)?;
-        preflight::check_function_creation(&session.server, &privileges)?;
+        preflight::check_function_creation(session, &privileges).await?;
         grants::check_restorable(session, &privileges, FUNCTION).await?;
 
         let types = format!(
@@ -121,7 +121,9 @@ async fn comment(session: &mut Session) -> Result<Option<String>> {
 async fn replace(session: &mut Session, returns: String) -> Result<()> {
     let create =
         render!("takeover.sql", name: &'static str = FUNCTION, stamp: &'static str = STAMP, returns: String = returns);
-    if comment(session).await?.is_none() {
+    if session.server.is_mariadb() {
+        return session.run_patiently(&create.replacen("CREATE", "CREATE OR REPLACE", 1)).await;
+    } else if comment(session).await?.is_none() {
         return session.run_patiently(&create).await;
     }
     let mut patience = Patience::begin(session).await?;

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::history;
 use super::state::{State, Table};
-use crate::schema::{MAX_POOL_SIZE, Release, Role, Routine, TICKET_TABLE_PREFIX, VIEW_NAMES, ticket_table};
+use crate::schema::{Dialect, MAX_POOL_SIZE, Release, Role, Routine, TICKET_TABLE_PREFIX, VIEW_NAMES, ticket_table};
 use crate::text::counted;
 
 /// Free ticket tables, so that `CALL seq_create` works without the tool.
@@ -115,13 +115,17 @@ impl Plan {
                     format!("repair {names}, whose definer {definer} is missing or has lost its rights")
                 }
             };
-            self.add(description, alike.iter().flat_map(|(routine, fault)| mend(routine, fault, release.version)));
+            self.add(
+                description,
+                alike.iter().flat_map(|(routine, fault)| mend(routine, fault, release.version, state.dialect)),
+            );
         }
         self.can_administer =
             !faults.iter().any(|(routine, fault)| routine.role == Role::Admin && *fault == Fault::Missing);
         self.creates_functions = faults.iter().any(|(routine, _)| routine.is_function());
         self.granted_routines = faults
             .iter()
+            .filter(|_| state.dialect == Dialect::MySql)
             .filter(|(routine, fault)| routine.role == Role::Public && matches!(fault, Fault::Edited | Fault::Outdated))
             .map(|(routine, _)| routine.name.clone())
             .collect();
@@ -188,7 +192,10 @@ fn fault(state: &State, routine: &Routine) -> Option<Fault> {
     }
 }
 
-fn mend(routine: &Routine, fault: &Fault, version: u32) -> Vec<Work> {
+fn mend(routine: &Routine, fault: &Fault, version: u32, dialect: Dialect) -> Vec<Work> {
+    if dialect != Dialect::MySql && routine.role != Role::Inner {
+        return vec![Work::Routine(routine.create_or_replace(version))];
+    }
     let statements = match (fault, routine.role) {
         // Callers may be living on the standby, so a swap must not start by dropping it.
         (Fault::Missing, _) => vec![routine.create(version)],

@@ -26,7 +26,7 @@ pub async fn check(session: &mut Session, plan: &Plan) -> Result<()> {
     let privileges = Privileges::read(session).await?;
     privileges.require(&TO_INSTALL)?;
     if plan.creates_functions {
-        check_function_creation(&session.server, &privileges)?;
+        check_function_creation(session, &privileges).await?;
     }
     for routine in &plan.granted_routines {
         let checked = grants::check_restorable(session, &privileges, routine).await;
@@ -49,7 +49,9 @@ pub fn check_server(server: &Server) -> Result<()> {
 }
 
 /// Where this refuses a CREATE, the server still allows the DROP before it.
-pub fn check_function_creation(server: &Server, privileges: &Privileges) -> Result<()> {
+pub async fn check_function_creation(session: &mut Session, privileges: &Privileges) -> Result<()> {
+    Privileges::of_definer(session).await?.require(&["SELECT", "INSERT", "UPDATE", "DELETE", "EXECUTE"])?;
+    let server = &session.server;
     ensure!(
         !server.is_on("log_bin") || server.is_on("log_bin_trust_function_creators") || privileges.has_global("SUPER"),
         "the binary log is on and the account lacks SUPER, so the server would refuse to create functions \

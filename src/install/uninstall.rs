@@ -11,14 +11,15 @@ use crate::text::sql_identifier;
 /// After this, positions are final.
 pub async fn drop_routines(session: &mut Session, state: &State, release: &Release) -> Result<()> {
     let known = release.object_names(0);
-    let mut ours: Vec<_> = (state.routines.iter())
+    let ours: Vec<_> = (state.routines.iter())
         .filter(|((_, name), stored)| stored.is_stamped() || state.routines_version > 0 && known.contains(name))
         .map(|(key, _)| key)
         .collect();
-    // The one most likely to be in use goes first: if a transaction holds it, nothing has been dropped.
-    ours.sort_by_key(|(_, name)| name != "seq_nextval");
-    for (kind, name) in ours {
-        session.run_patiently(&format!("DROP {kind} IF EXISTS {}", sql_identifier(name))).await?;
+    // An empty ALTER waits as the DROP would, so a long transaction stops this before anything goes.
+    for verb in ["ALTER", "DROP"] {
+        for (kind, name) in &ours {
+            session.run_patiently(&format!("{verb} {kind} {}", sql_identifier(name))).await?;
+        }
     }
     Ok(())
 }

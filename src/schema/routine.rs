@@ -58,7 +58,7 @@ impl Routine {
 
     /// A call that draws nothing.
     pub fn call_with_nulls(&self) -> String {
-        format!("DO {}({})", self.name, vec!["NULL"; self.signature.matches("p_").count()].join(", "))
+        format!("SELECT {}({})", self.name, vec!["NULL"; self.signature.matches("p_").count()].join(", "))
     }
 
     pub fn create(&self, version: u32) -> String {
@@ -67,6 +67,11 @@ impl Routine {
 
     pub fn create_if_missing(&self, version: u32) -> String {
         self.create_as(&format!("/*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ {}", self.name), version)
+    }
+
+    /// MariaDB alone has this. It keeps the grants, which its DROP takes even if it then times out.
+    pub fn create_or_replace(&self, version: u32) -> String {
+        self.create(version).replacen("CREATE", "CREATE OR REPLACE", 1)
     }
 
     fn create_as(&self, name: &str, version: u32) -> String {
