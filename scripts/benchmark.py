@@ -40,6 +40,7 @@ PEERS = """
 CREATE TABLE counters (name VARCHAR(64) PRIMARY KEY, value BIGINT NOT NULL) //
 INSERT INTO counters VALUES ('r', 0) //
 CREATE TABLE tickets (id BIGINT AUTO_INCREMENT PRIMARY KEY) //
+CREATE FUNCTION empty_function() RETURNS BIGINT NO SQL RETURN 1 //
 CREATE FUNCTION recipe(p_name VARCHAR(64)) RETURNS BIGINT READS SQL DATA
 BEGIN
   UPDATE counters SET value = LAST_INSERT_ID(value + 1) WHERE name = p_name;
@@ -167,19 +168,22 @@ def many_rows(bench: Bench) -> None:
 
     def rate(call: str, count: int) -> float:
         bench.sql("TRUNCATE filled", "kinds")
-        return count / timed(lambda: bench.sql(f"INSERT INTO filled SELECT {call} FROM {rows(count)}", "kinds"))
+        reserve = f"SET @first = seq_reserve('gapless', {count}) //" if "@first" in call else ""
+        insert = f"{reserve} INSERT INTO filled SELECT {call} FROM {rows(count)}"
+        return count / timed(lambda: bench.sql(insert, "kinds"))
 
-    calls = {"recipe": "peers.recipe('r')"} | {kind: f"seq_nextval('{kind}')" for kind in KINDS if kind != "cached_too"}
-    for count, rounds in ((100_000, 3), (1_000_000, 1)):
-        print(f"INSERT ... SELECT of {count:,} rows")
-        paired({name: partial(rate, call, count) for name, call in calls.items()}, rounds)
+    calls = {"recipe": "peers.recipe('r')", "an empty function": "peers.empty_function()", "a range": "@first + n - 1"}
+    calls |= {kind: f"seq_nextval('{kind}')" for kind in ("standard", "cached")}
+    print("INSERT ... SELECT of 100,000 rows")
+    paired({name: partial(rate, call, 100_000) for name, call in calls.items()}, 3)
+    paired({f"standard, {count:,} rows": partial(rate, calls["standard"], count) for count in (100_000, 1_000_000)}, 1)
 
 
 def tool(bench: Bench) -> None:
     bench.install("kinds", KINDS)
     migrate = bench.install("sparse10000", numbered(10_000, "sparse = true"))
     commands = [("sparse10000", migrate), ("sparse10000", ["list"]), ("sparse10000", ["doctor"])]
-    commands += [("kinds", ["next", "standard"]), ("kinds", ["next", "standard", "--count=100000"])]
+    commands += [("kinds", ["next", "standard"]), ("kinds", ["next", "standard", "--count=10000"])]
     commands += [("kinds", ["next", kind, "--count=1000000"]) for kind in ("cached", "gapless")]
     for database, arguments in commands:
         seconds = statistics.median(timed(partial(bench.seqdb, database, *arguments)) for _ in range(3))
