@@ -2908,7 +2908,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum cd0e2eeaf8fe'
+COMMENT 'seqdb version 1 checksum 5d2c294b42d8'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2989,11 +2989,15 @@ BEGIN
     BEGIN END;
   ELSEIF v_moves THEN
     CALL seq_write_position(p_name, p_key, p_value, TRUE);
-  ELSEIF v_cache_size > 1 AND v_cycles THEN
-    -- A block may still hold the value. Blocks can be of different laps, so all are revoked.
+  ELSEIF v_slot IS NOT NULL THEN
+    -- The value may have been passed only by tickets that were rolled back, which no replica has seen.
     CALL seq_write_position(p_name, p_key, v_value, v_issued);
-  ELSEIF v_cache_size > 1 AND (((v_floor_value - CAST(p_value AS DECIMAL(20))) * v_step > 0)) IS NOT TRUE THEN
-    UPDATE seq_definition SET floor_value = p_value WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY);
+    -- Cached blocks stay good past the value, unless they can be of different laps.
+    IF v_cache_size = 1 OR NOT v_cycles THEN
+      UPDATE seq_definition
+        SET epoch = v_epoch, floor_value = IF(((v_floor_value - CAST(p_value AS DECIMAL(20))) * v_step > 0), v_floor_value, p_value)
+        WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY);
+    END IF;
   END IF;
 END //
 
@@ -3072,7 +3076,7 @@ DROP PROCEDURE IF EXISTS seq_import //
 CREATE PROCEDURE seq_import(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 50fab44cc306'
+COMMENT 'seqdb version 1 checksum a0bdc4481af0'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_read, v_read_before, v_margin_before, v_first, v_value, v_next DECIMAL(60);
@@ -3160,8 +3164,9 @@ BEGIN
   IF NOT p_dry_run THEN
     IF v_moves THEN
       CALL seq_write_position(p_name, IFNULL(p_key, ''), v_first, FALSE);
-    ELSEIF v_changed AND v_cache_size > 1 THEN
-      -- Cached blocks may hold values that the old generator has since issued. This revokes them.
+    ELSEIF v_changed AND v_kind <> 'gapless' THEN
+      -- Revokes cached blocks, which may hold values that the old generator has since issued, and
+      -- commits a position that may rest on tickets that were rolled back.
       CALL seq_write_position(p_name, '', v_value, v_issued);
     END IF;
     INSERT INTO seq_imported (name_key, counter_key, first_value_read, margin)

@@ -3,6 +3,25 @@
 use crate::common::*;
 
 #[test]
+fn a_value_that_only_rolled_back_draws_had_passed_stays_passed_in_a_copy() {
+    for change in
+        ["CALL seq_setval('#', 50)", r#"CALL seq_administer('import', '#', NULL, '{"start": 51}', 0, FALSE, @outcome)"#]
+    {
+        let (database, copy) = (database(), empty_database());
+        let mut client = database.connect();
+        let kinds = client.create_kinds();
+        for kind in kinds {
+            client.run(&format!("BEGIN; SELECT seq_nextval('{kind}') FROM seq_gate WHERE gate < 99; ROLLBACK"));
+            client.run(&change.replace('#', kind));
+        }
+        // Like a replica, this copy knows nothing of tickets that were rolled back.
+        Dump::of(shared_server(), &database).without_auto_increment().restore(shared_server(), &copy);
+        let mut client = copy.connect();
+        kinds.into_iter().for_each(|kind| assert!(client.next(kind) > 50, "{kind}: {change}"));
+    }
+}
+
+#[test]
 fn a_dump_made_under_load_restores_under_another_name() {
     let server = shared_server();
     let original = server.database();

@@ -71,8 +71,9 @@ BEGIN
   IF NOT p_dry_run THEN
     IF v_moves THEN
       CALL seq_write_position(p_name, IFNULL(p_key, ''), v_first, FALSE);
-    ELSEIF v_changed AND v_cache_size > 1 THEN
-      -- Cached blocks may hold values that the old generator has since issued. This revokes them.
+    ELSEIF v_changed AND v_kind <> 'gapless' THEN
+      -- Revokes cached blocks, which may hold values that the old generator has since issued, and
+      -- commits a position that may rest on tickets that were rolled back.
       CALL seq_write_position(p_name, '', v_value, v_issued);
     END IF;
     INSERT INTO seq_imported (name_key, counter_key, first_value_read, margin)

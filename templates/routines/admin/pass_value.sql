@@ -38,10 +38,14 @@ BEGIN
     BEGIN END;
   ELSEIF v_moves THEN
     CALL seq_write_position(p_name, p_key, p_value, TRUE);
-  ELSEIF v_cache_size > 1 AND v_cycles THEN
-    -- A block may still hold the value. Blocks can be of different laps, so all are revoked.
+  ELSEIF v_slot IS NOT NULL THEN
+    -- The value may have been passed only by tickets that were rolled back, which no replica has seen.
     CALL seq_write_position(p_name, p_key, v_value, v_issued);
-  ELSEIF v_cache_size > 1 AND ({{ math::is_past("v_floor_value", "p_value") }}) IS NOT TRUE THEN
-    UPDATE seq_definition SET floor_value = p_value WHERE name_key = {{ sql::name_key() }};
+    -- Cached blocks stay good past the value, unless they can be of different laps.
+    IF v_cache_size = 1 OR NOT v_cycles THEN
+      UPDATE seq_definition
+      SET epoch = v_epoch, floor_value = IF({{ math::is_past("v_floor_value", "p_value") }}, v_floor_value, p_value)
+      WHERE name_key = {{ sql::name_key() }};
+    END IF;
   END IF;
 END
