@@ -246,7 +246,7 @@ impl Checker {
         }
         let Ok(last) = i64::try_from(self.rules.progress(self.furthest_committed)) else { return };
         if self.totals.committed > 0
-            && let Some((missing, first)) = self.committed.missing_up_to(last)
+            && let Some((missing, first)) = self.committed.missing(self.rules.start, last)
             && missing > self.unseen
         {
             let example = format!("{}: {first} was skipped, or went to a caller outside this test", self.name);

@@ -1,4 +1,4 @@
-//! Counts how often each value has come, in about a bit a value where they are evenly spaced.
+//! Counts how often each value has come, in a few bits a value where they are evenly spaced.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,85 +11,120 @@ const SHARDS: usize = 31;
 
 pub struct Tally {
     increment: i64,
-    /// How many steps from the anchor a value may lie and still go in `spaced`.
-    reach: u64,
-    anchor: Option<i64>,
-    spaced: RoaringTreemap,
+    is_foreign: bool,
+    first: Option<i64>,
+    /// By remainder: a cycling counter's later laps need not be in step with its first.
+    grids: HashMap<u64, Grid>,
     /// In shards, because a table that grows holds its old memory and its new at once.
     scattered: [HashSet<i64>; SHARDS],
-    /// Appearances after the first, which only a cycling counter is allowed.
-    repeats: HashMap<i64, u64>,
+}
+
+/// Values that are whole increments apart, each known by its step.
+#[derive(Default)]
+struct Grid {
+    seen: RoaringTreemap,
+    /// Appearances after the first, in binary: a bitmap for each digit, the lowest first.
+    repeats: Vec<RoaringTreemap>,
 }
 
 impl Tally {
     pub fn new(rules: &Rules) -> Self {
-        // Hashes and random ids would each cost a bitmap of their own.
-        let is_foreign = rules.kind == Kind::Foreign;
         Self {
             increment: rules.increment,
-            reach: if is_foreign { u32::MAX.into() } else { i64::MAX as u64 / 2 },
-            anchor: (!is_foreign).then_some(rules.start),
-            spaced: RoaringTreemap::new(),
+            is_foreign: rules.kind == Kind::Foreign,
+            first: None,
+            grids: HashMap::new(),
             scattered: Default::default(),
-            repeats: HashMap::new(),
         }
     }
 
     pub fn appearances(&self, value: i64) -> u64 {
-        let is_known = match self.index(value) {
-            Some(at) => self.spaced.contains(at),
-            None => self.scattered[shard(value)].contains(&value),
-        };
-        if is_known { 1 + self.repeats.get(&value).unwrap_or(&0) } else { 0 }
+        if self.is_scattered(value) {
+            return self.scattered[shard(value)].contains(&value).into();
+        }
+        let (remainder, step) = self.place(value);
+        self.grids.get(&remainder).map_or(0, |grid| grid.appearances(step))
     }
 
     /// Adds a range. Gives how many of its values have now come more than `allowed` times.
     pub fn add(&mut self, first: i64, count: u32, allowed: u64) -> u64 {
-        self.anchor.get_or_insert(first);
-        let increment = i128::from(self.increment);
-        let nth = |steps: u32| i64::try_from(i128::from(first) + i128::from(steps) * increment).ok();
-        if count > 1
-            && allowed == 1
-            && let (Some(from), Some(to)) = (self.index(first), nth(count - 1).and_then(|last| self.index(last)))
-        {
-            return u64::from(count) - self.spaced.insert_range(from..=to);
+        self.first.get_or_insert(first);
+        if self.is_scattered(first) {
+            return (!self.scattered[shard(first)].insert(first)).into();
         }
-        (0..count).map_while(nth).filter(|&value| !self.add_one(value, allowed)).count() as u64
+        let (remainder, step) = self.place(first);
+        let (grid, last) = (self.grids.entry(remainder).or_default(), step.saturating_add(u64::from(count) - 1));
+        if count > 1 && allowed == 1 {
+            return last - step + 1 - grid.seen.insert_range(step..=last);
+        }
+        (step..=last).filter(|&step| !grid.add(step, allowed)).count() as u64
     }
 
-    /// How many steps from the anchor to `last` have never come, and the first of them.
-    pub fn missing_up_to(&self, last: i64) -> Option<(u64, i64)> {
-        let anchor = self.anchor?;
-        let steps = (i128::from(last) - i128::from(anchor)) / i128::from(self.increment);
-        let steps = u64::try_from(steps).ok()?.min(self.reach - 1);
-        let present = self.spaced.rank(self.reach + steps) - self.spaced.rank(self.reach - 1);
-        if present > steps {
-            return None;
-        }
-        let first = (0..=steps).find(|step| !self.spaced.contains(self.reach + step))?;
-        Some((steps + 1 - present, (i128::from(anchor) + i128::from(first) * i128::from(self.increment)) as i64))
+    /// How many values from `start` to `last` have never come, and the first of them.
+    pub fn missing(&self, start: i64, last: i64) -> Option<(u64, i64)> {
+        let ((remainder, from), (_, to)) = (self.place(start), self.place(last));
+        let none = RoaringTreemap::new();
+        let seen = self.grids.get(&remainder).map_or(&none, |grid| &grid.seen);
+        let steps = to.checked_sub(from)?;
+        let present = seen.rank(to) - seen.rank(from) + u64::from(seen.contains(from));
+        let missing = steps.checked_sub(present)?.saturating_add(1);
+        let first = (0..=steps).find(|step| !seen.contains(from + step))?;
+        Some((missing, (i128::from(start) + i128::from(first) * i128::from(self.increment)) as i64))
     }
 
-    fn add_one(&mut self, value: i64, allowed: u64) -> bool {
-        let is_new = match self.index(value) {
-            Some(at) => self.spaced.insert(at),
-            None => self.scattered[shard(value)].insert(value),
-        };
-        if is_new || allowed == 1 {
-            return is_new;
-        }
-        let repeats = self.repeats.entry(value).or_default();
-        *repeats += 1;
-        *repeats < allowed
+    /// Hashes and random ids would each cost a bitmap of their own. They come one at a time, and never cycle.
+    fn is_scattered(&self, value: i64) -> bool {
+        self.is_foreign && self.first.is_some_and(|first| first.abs_diff(value) > u32::MAX.into())
     }
 
-    fn index(&self, value: i64) -> Option<u64> {
-        let distance = i128::from(value) - i128::from(self.anchor?);
-        let (steps, rest) = (distance / i128::from(self.increment), distance % i128::from(self.increment));
-        (rest == 0 && steps.unsigned_abs() < self.reach.into()).then(|| (steps + i128::from(self.reach)) as u64)
+    /// The value's grid and its step, which grows as the counter moves on.
+    fn place(&self, value: i64) -> (u64, u64) {
+        let distance = value.abs_diff(if self.increment > 0 { i64::MIN } else { i64::MAX });
+        (distance % self.increment.unsigned_abs(), distance / self.increment.unsigned_abs())
+    }
+}
+
+impl Grid {
+    fn appearances(&self, step: u64) -> u64 {
+        let repeats = self.repeats.iter().rfold(0, |sum, digit| sum * 2 + u64::from(digit.contains(step)));
+        u64::from(self.seen.contains(step)) + repeats
+    }
+
+    /// Whether the value has still come no more than `allowed` times.
+    fn add(&mut self, step: u64, allowed: u64) -> bool {
+        if self.seen.insert(step) {
+            return true;
+        }
+        for digit in 0.. {
+            if digit == self.repeats.len() {
+                self.repeats.push(RoaringTreemap::new());
+            }
+            if !self.repeats[digit].remove(step) {
+                self.repeats[digit].insert(step);
+                break;
+            }
+        }
+        self.appearances(step) <= allowed
     }
 }
 
 fn shard(value: i64) -> usize {
     value.rem_euclid(SHARDS as i64) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn later_laps_are_counted_in_a_few_bits_a_value() {
+        let mut tally = Tally::new(&Rules { start: i64::MAX - 1, increment: 3, ..Rules::of(Kind::Standard) });
+        assert_eq!(tally.add(i64::MAX - 1, 1, 5), 0);
+        assert_eq!([(); 6].map(|()| tally.add(1, 40_000, 5)), [0, 0, 0, 0, 0, 40_000]);
+        assert_eq!([1, 2, 4, i64::MAX - 1].map(|value| tally.appearances(value)), [6, 0, 6, 1]);
+
+        let bitmaps = tally.grids.values().flat_map(|grid| grid.repeats.iter().chain([&grid.seen]));
+        assert!(bitmaps.map(RoaringTreemap::serialized_size).sum::<usize>() < 80_000);
+        assert!(tally.scattered.iter().all(HashSet::is_empty));
+    }
 }
