@@ -95,8 +95,7 @@ impl Round {
         for (name, label) in self.sequences() {
             let options = match label.as_str() {
                 "standard" | "sparse" => json!({ "increment": self.random.u8(1..) }),
-                "cached" => json!({ "increment": self.random.u8(1..), "cache": self.random.u16(2..2000) }),
-                "down" => json!({ "cache": self.random.u8(7..40) }),
+                "cached" => json!({ "cache": self.random.u16(7..2000) }),
                 "keyed" => json!({ "max": i64::MAX - serial as i64 }),
                 _ => json!({ "format": format!("{serial}-{{n}}") }),
             };
@@ -140,7 +139,7 @@ impl Round {
         let query =
             "SELECT name, SUBSTRING_INDEX(name, '_', -1) FROM seq_sequences WHERE name LIKE 'seq_load_%' ORDER BY 2";
         let sequences = self.database.connect().rows(query);
-        assert_eq!(sequences.len(), 7);
+        assert_eq!(sequences.len(), 6);
         sequences
     }
 }

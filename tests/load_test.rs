@@ -74,6 +74,21 @@ fn the_users_sequences_are_untouched_even_when_they_fill_the_pool() {
 }
 
 #[test]
+fn the_spare_tables_are_enough_for_an_account_that_cannot_create_more() {
+    let database = database();
+    let mut client = database.connect();
+    for number in 3..client.number("SELECT pool_size FROM seq_install") {
+        client.create(&format!("standard{number}"), "{}");
+    }
+    let (user, url) = database.account("tester");
+    client.run(&format!("GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON {}.* TO {user}@'%'", database.name));
+    let before = database.objects();
+    database.seqdb_at(&url, &["load-test", "--calls", "200"]).ok();
+    load_test(&database, &["--compare", "--duration", "400ms", "--rounds", "1"]).ok();
+    assert_eq!(database.objects(), before);
+}
+
+#[test]
 fn runs_that_start_together_each_find_room() {
     let database = database();
     let loads = [(); 3].map(|()| Load::start(&database, &["--duration", "1s", "--clients", "2"]));

@@ -12,7 +12,7 @@ pub fn describe(workload: &str) -> &'static str {
         "standard" => "seq_nextval",
         "standard_5ms" => "seq_nextval inside 5 ms transactions",
         "codes" => "seq_nextcode",
-        "cached" => "cache 1000, two sequences in turn",
+        "cached" => "two cached sequences in turn",
         "ranges" => "seq_reserve of 10,000",
         "sparse" => "a sparse sequence",
         "gapless" => "a gapless sequence",

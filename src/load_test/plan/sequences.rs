@@ -1,4 +1,6 @@
 //! The scratch sequences that a run draws from, unless it is told what to call.
+//!
+//! A plan takes no more ticket tables than an install keeps spare, because the pool never shrinks.
 
 use serde_json::{Value, json};
 
@@ -10,6 +12,7 @@ const FORMAT: &str = "T-{yyyy}-{n:8}";
 const KEYED_FORMAT: &str = "{key}/{n:4}";
 /// Keys are compared exactly, so each of these has a counter of its own.
 const KEYS: [&str; 6] = ["a", "A", "a ", "á", "o'neil", "店"];
+const RANGE: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Feature {
@@ -60,8 +63,10 @@ pub fn for_judging(prefix: &str, features: &[Feature]) -> Plan {
             Feature::Standard => vec![builder.standard()],
             Feature::Codes => vec![builder.code()],
             Feature::Wrapping => vec![builder.nextval("wrapping", wrapping())],
-            Feature::Cached => vec![builder.nextval("cached", cached(1000)), builder.nextval("down", descending())],
-            Feature::Ranges => vec![builder.reserve("down", descending(), 7), builder.reserve("gapless", gapless(), 5)],
+            Feature::Cached => vec![builder.nextval("cached", descending())],
+            Feature::Ranges => {
+                vec![builder.reserve("cached", descending(), 7), builder.reserve("gapless", gapless(), 5)]
+            }
             Feature::Sparse => vec![builder.sparse()],
             Feature::Gapless => vec![builder.nextval("gapless", gapless())],
             Feature::Keyed => builder.keyed(),
@@ -78,8 +83,11 @@ pub fn for_comparing(prefix: &str, features: &[Feature]) -> Plan {
         let calls = match feature {
             Feature::Standard => vec![builder.standard()],
             Feature::Codes => vec![builder.code()],
+            Feature::Cached if features.contains(&Feature::Ranges) => {
+                vec![builder.nextval("cached", cached(1000)), builder.nextval("ranges", cached(RANGE))]
+            }
             Feature::Cached => vec![builder.nextval("cached", cached(1000)), builder.nextval("cached_2", cached(1000))],
-            Feature::Ranges => vec![builder.reserve("ranges", cached(10_000), 10_000)],
+            Feature::Ranges => vec![builder.reserve("ranges", cached(RANGE), RANGE)],
             Feature::Sparse => vec![builder.sparse()],
             Feature::Gapless => vec![builder.nextval("gapless", Rules::of(Kind::Gapless))],
             Feature::Wrapping | Feature::Keyed => continue,
