@@ -3076,7 +3076,7 @@ DROP PROCEDURE IF EXISTS seq_import //
 CREATE PROCEDURE seq_import(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum a0bdc4481af0'
+COMMENT 'seqdb version 1 checksum 8f49822ed47e'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_read, v_read_before, v_margin_before, v_first, v_value, v_next DECIMAL(60);
@@ -3128,9 +3128,10 @@ BEGIN
   END IF;
 
   IF v_stored IS NULL THEN
+    -- A gapless sequence's start is also that of every later key and period, so its counter moves instead.
+    SET v_moves = v_kind = 'gapless';
     CALL seq_define('declare', p_name, NULL,
-      IF(p_key IS NULL, JSON_SET(p_options, '$.start', v_first), p_options), p_dry_run, p_outcome);
-    SET v_moves = p_key IS NOT NULL;
+      IF(v_moves, p_options, JSON_SET(p_options, '$.start', v_first)), p_dry_run, p_outcome);
   ELSE
     IF NOT p_dry_run THEN
       CALL seq_lock(p_name);

@@ -116,6 +116,17 @@ fn postgresql(setup: &str, query: &str) -> String {
 }
 
 #[test]
+fn an_imported_position_is_not_the_start_of_later_periods_and_keys() {
+    let database = database();
+    let query = "SELECT 'invoice' AS name, 4712 AS start, TRUE AS gapless, 'yearly' AS `reset`";
+    database.seqdb(&["import", "--query", query]).ok();
+    let mut client = database.connect();
+    assert_eq!([client.next("invoice"), client.next_for("invoice", "shop")], [4712, 1]);
+    client.set_clock("2020-01-01");
+    assert_eq!(client.next("invoice"), 1);
+}
+
+#[test]
 fn a_senseless_row_or_a_collision_stops_the_import_before_any_change() {
     let database = database();
     let mut client = database.connect();

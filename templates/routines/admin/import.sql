@@ -46,9 +46,10 @@ BEGIN
   {{ options::check_bounds("start plus the skip", "v_first") }}
 
   IF v_stored IS NULL THEN
+    -- A gapless sequence's start is also that of every later key and period, so its counter moves instead.
+    SET v_moves = v_kind = 'gapless';
     CALL seq_define('declare', p_name, NULL,
-      IF(p_key IS NULL, JSON_SET(p_options, '$.start', v_first), p_options), p_dry_run, p_outcome);
-    SET v_moves = p_key IS NOT NULL;
+      IF(v_moves, p_options, JSON_SET(p_options, '$.start', v_first)), p_dry_run, p_outcome);
   ELSE
     IF NOT p_dry_run THEN
       CALL seq_lock(p_name);
