@@ -3182,13 +3182,13 @@ CREATE PROCEDURE seq_administer(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE 
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum b5cba300ad9f'
+COMMENT 'seqdb version 1 checksum 16c40b195811'
 BEGIN
   DECLARE v_own_transaction BOOLEAN DEFAULT FALSE;
   DECLARE EXIT HANDLER FOR SQLEXCEPTION
   BEGIN
     IF v_own_transaction THEN
-      ROLLBACK;
+      ROLLBACK AND NO CHAIN NO RELEASE;
     ELSE
       BEGIN
         -- A deadlock has already rolled back past the savepoint.
@@ -3249,7 +3249,7 @@ BEGIN
 
   SET p_outcome = JSON_SET(p_outcome, '$.name_key', HEX(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY)));
   IF v_own_transaction THEN
-    COMMIT;
+    COMMIT AND NO CHAIN NO RELEASE;
   END IF;
 END //
 

@@ -47,6 +47,21 @@ fn harmless_session_settings_change_nothing() {
 }
 
 #[test]
+fn a_change_in_autocommit_leaves_the_connection_open_and_in_autocommit() {
+    let database = database();
+    for completion in ["CHAIN", "RELEASE"] {
+        let mut client = database.connect();
+        client.run(&format!("SET completion_type = '{completion}'"));
+        client.create(completion, r#"{"gapless": true}"#);
+        assert_eq!(client.next(completion), 1);
+        client.is_refused("CALL seq_drop('missing')", UNKNOWN, "missing");
+        assert_eq!(client.next(completion), 2);
+        drop(client);
+        assert_eq!(database.connect().next(completion), 3);
+    }
+}
+
+#[test]
 fn unsafe_session_settings_are_refused() {
     let database = database();
     for kind in database.connect().create_kinds() {

@@ -13,7 +13,7 @@ BEGIN
   DECLARE EXIT HANDLER FOR SQLEXCEPTION
   BEGIN
     IF v_own_transaction THEN
-      ROLLBACK;
+      ROLLBACK AND NO CHAIN NO RELEASE;
     ELSE
       BEGIN
         -- A deadlock has already rolled back past the savepoint.
@@ -67,6 +67,6 @@ BEGIN
 
   SET p_outcome = JSON_SET(p_outcome, '$.name_key', HEX({{ sql::name_key() }}));
   IF v_own_transaction THEN
-    COMMIT;
+    COMMIT AND NO CHAIN NO RELEASE;
   END IF;
 END
