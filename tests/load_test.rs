@@ -164,6 +164,10 @@ fn a_query_may_give_text_or_a_generated_id_but_not_null() {
     assert_eq!(number(&report["duplicates"]), number(&report["calls"]) - 1.0);
     let report = load_test(&database, &["--query", "SELECT NULL"]).exits(1).json();
     assert_eq!(column(&report["findings"], "fault"), ["failed_calls", "nothing_judged"]);
+
+    // Those of its calls that the server refuses must not hide that the others give nothing.
+    database.connect().run("CREATE TABLE taken (id INT PRIMARY KEY)");
+    load_test(&database, &["--query", "INSERT INTO taken VALUES (1)"]).exits(1).says("no row").says("Duplicate entry");
 }
 
 #[test]
@@ -234,6 +238,16 @@ fn a_comparison_measures_every_contender_and_leaves_nothing() {
         assert!(page.contains(part), "the page lacks {part}");
     }
     assert_eq!(scratch_objects(&database), NONE);
+}
+
+#[test]
+fn a_comparison_that_is_refused_loses_no_verdict() {
+    let database = empty_database();
+    let (user, url) = database.account("reader");
+    database.connect().run(&format!("GRANT SELECT ON {}.* TO {user}@'%'", database.name));
+    let run = |query| database.seqdb_at(&url, &["load-test", "--calls", "50", "--compare", "--query", query]);
+    run("SELECT 7").says("7 came again").exits(1);
+    run("SELECT UUID()").says("PASS").refuses("cannot create the scratch object");
 }
 
 #[test]

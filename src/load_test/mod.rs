@@ -74,7 +74,7 @@ pub async fn default_features(session: &mut Session) -> Result<Vec<Feature>> {
     Ok(features)
 }
 
-/// A report may come with an error: the server is gone, or the scratch objects could not be removed.
+/// A report may come with an error: the comparison failed, the server is gone, or scratch objects are left.
 pub async fn run(session: Session, servers: &Servers, settings: &Settings) -> Result<(Report, Result<()>)> {
     let Session { server, target, conn } = session;
     let connections = server.number("max_connections");
@@ -97,7 +97,9 @@ pub async fn run(session: Session, servers: &Servers, settings: &Settings) -> Re
         ending = servers.session().await.map(drop).context("the server did not come back");
     }
     match outcome {
-        Ok(results) => Ok((Report::new(results, settings, &target, server, interrupt.has_come()), ending)),
+        Ok((results, comparing)) => {
+            Ok((Report::new(results, settings, &target, server, interrupt.has_come()), ending.and(comparing)))
+        }
         Err(error) => {
             ending.unwrap_or_else(|leftovers| progress!("{leftovers}"));
             Err(error)

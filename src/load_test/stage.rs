@@ -43,18 +43,14 @@ enum Purpose {
 }
 
 impl Stage<'_> {
-    pub async fn run(&mut self) -> Result<Results> {
+    /// A comparison that cannot be set up gives its error beside the results, so that no finding is lost.
+    pub async fn run(&mut self) -> Result<(Results, Result<()>)> {
         let mut results = self.judge().await?;
-        if let Some(schedule) = &self.settings.comparison
-            && !self.interrupt.has_come()
-        {
-            // The comparison has sequences of its own, and needs these ticket tables for them.
-            self.scratch.remove().await?;
-            let (comparison, judgement) = self.compare(schedule).await?;
-            results.judgement.merge(judgement);
-            results.comparison = comparison;
-        }
-        Ok(results)
+        let ending = match &self.settings.comparison {
+            Some(schedule) if !self.interrupt.has_come() => self.compare(schedule, &mut results).await,
+            _ => Ok(()),
+        };
+        Ok((results, ending))
     }
 
     async fn judge(&mut self) -> Result<Results> {
@@ -79,8 +75,10 @@ impl Stage<'_> {
         let Load { samples, timeline, calls, .. } = load;
         let judgement = self.conclude(ledger.into_inner(), definition).await;
         // The server refused every call, which is a mistake in the request and says nothing of the generator.
-        let mut refusals = judgement.errors.keys().filter(|(cause, _)| *cause != Cause::BadAnswer);
-        if let (0, Some((_, message))) = (calls.get(), refusals.next()) {
+        if calls.get() == 0
+            && judgement.errors.keys().all(|(cause, _)| *cause != Cause::BadAnswer)
+            && let Some((_, message)) = judgement.errors.keys().next()
+        {
             bail!("no call gave a value: {message}");
         }
         Ok(Results {
@@ -92,7 +90,9 @@ impl Stage<'_> {
         })
     }
 
-    async fn compare(&mut self, schedule: &Schedule) -> Result<(Comparison, Judgement)> {
+    async fn compare(&mut self, schedule: &Schedule, results: &mut Results) -> Result<()> {
+        // The comparison has sequences of its own, and needs the judged load's ticket tables for them.
+        self.scratch.remove().await?;
         let (plan, definition) = self.prepare(Purpose::Comparing).await?;
         let ledgers = Ledgers { own: self.open_ledger(&plan), peers: self.open_ledger(&plan) };
         let length = schedule.length(plan.workloads.len());
@@ -102,7 +102,7 @@ impl Stage<'_> {
             progress!("this is a debug build, which holds back the fastest contenders: build with --release");
         }
         let bar = progress_bar(length);
-        let comparison = schedule.run(&mut self.clients, &plan.workloads, &ledgers, &self.interrupt, &bar).await;
+        results.comparison = schedule.run(&mut self.clients, &plan.workloads, &ledgers, &self.interrupt, &bar).await;
         drop(bar);
 
         let mut judgement = self.conclude(ledgers.own.into_inner(), definition).await;
@@ -111,7 +111,8 @@ impl Stage<'_> {
         for ((_, message), count) in ledgers.peers.into_inner().finish().errors {
             judgement.notes.insert(format!("{count} calls to peers failed, which lowers their figures: {message}"));
         }
-        Ok((comparison, judgement))
+        results.judgement.merge(judgement);
+        Ok(())
     }
 
     fn open_ledger(&self, plan: &Plan) -> RefCell<Ledger> {
