@@ -2293,7 +2293,7 @@ DROP PROCEDURE IF EXISTS seq_check_options //
 
 CREATE PROCEDURE seq_check_options(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, INOUT p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum bdc8e2290bbf'
+COMMENT 'seqdb version 1 checksum e72a50fb6dcb'
 BEGIN
   DECLARE v_index INT DEFAULT 0;
   DECLARE v_key, v_json, v_text, v_expected LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
@@ -2303,6 +2303,9 @@ BEGIN
     CALL seq_fail('bad argument', p_name, 'has more than 32000 bytes of options: shorten them');
   ELSEIF IF(JSON_VALID(p_options), JSON_TYPE(p_options), '') <> 'OBJECT' THEN
     CALL seq_fail('bad argument', p_name, 'needs its options as a JSON object, such as {"start": 100}');
+  ELSEIF JSON_LENGTH(p_options) <> JSON_LENGTH(JSON_KEYS(p_options)) THEN
+    -- MariaDB keeps both, and its functions disagree on which counts. MySQL has dropped the first by now.
+    CALL seq_fail('bad argument', p_name, 'has an option twice: keep one');
   END IF;
 
   WHILE v_index < JSON_LENGTH(p_options) DO
@@ -2699,7 +2702,7 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 5e76f64c9d0a'
+COMMENT 'seqdb version 1 checksum 4f55977e5f30'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
@@ -2716,7 +2719,8 @@ BEGIN redefine: BEGIN
   -- Default bounds depend on the direction. A change of direction keeps the old ones.
   SELECT id, start_value, slot, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)),
-    IF(SIGN(step) <> SIGN(JSON_UNQUOTE(JSON_EXTRACT(v_given, '$.increment'))) AND kind <> 'sparse',
+    IF(SIGN(step) <> SIGN(IFNULL(JSON_UNQUOTE(JSON_EXTRACT(JSON_MERGE_PATCH(options, p_options), '$.increment')), 1))
+    AND kind <> 'sparse',
     JSON_SET(options, '$.min', min_value, '$.max', max_value), options)
     INTO v_id, v_start, v_old_slot, v_period, v_options
     FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;

@@ -44,6 +44,9 @@ fn create_refuses_options_that_make_no_sense() {
     ] {
         client.is_refused(&format!("CALL seq_create('s', '{options}')"), BAD_ARGUMENT, words);
     }
+    if is_mariadb() {
+        client.is_refused(r#"CALL seq_create('s', '{"start": 5, "start": 9}')"#, BAD_ARGUMENT, "twice");
+    }
     assert_eq!(client.number("SELECT COUNT(*) FROM seq_sequences"), 0);
 
     client.run(r#"CALL seq_create('a', NULL); CALL seq_create('b', ''); CALL seq_create('c', '{"max": null}')"#);
@@ -94,6 +97,17 @@ fn alter_goes_on_from_the_last_value() {
         client.alter(kind, r#"{"restart": 2, "increment": -1}"#);
         assert_eq!(client.take(kind, 2), [2, 1]);
         client.is_exhausted(kind);
+    }
+}
+
+#[test]
+fn a_change_of_direction_keeps_the_default_bounds_of_the_old_one() {
+    let mut client = database().connect();
+    for increment in ["1", "null"] {
+        client.create(increment, r#"{"increment": -1}"#);
+        client.alter(increment, &format!(r#"{{"increment": {increment}, "restart": -2}}"#));
+        assert_eq!(client.take(increment, 2), [-2, -1]);
+        client.is_exhausted(increment);
     }
 }
 

@@ -13,6 +13,9 @@ BEGIN
     CALL seq_fail('bad argument', p_name, 'has more than 32000 bytes of options: shorten them');
   ELSEIF IF(JSON_VALID(p_options), JSON_TYPE(p_options), '') <> 'OBJECT' THEN
     CALL seq_fail('bad argument', p_name, 'needs its options as a JSON object, such as {"start": 100}');
+  ELSEIF JSON_LENGTH(p_options) <> JSON_LENGTH(JSON_KEYS(p_options)) THEN
+    -- MariaDB keeps both, and its functions disagree on which counts. MySQL has dropped the first by now.
+    CALL seq_fail('bad argument', p_name, 'has an option twice: keep one');
   END IF;
 
   WHILE v_index < JSON_LENGTH(p_options) DO

@@ -22,7 +22,8 @@ BEGIN redefine: BEGIN
 
   -- Default bounds depend on the direction. A change of direction keeps the old ones.
   SELECT id, start_value, slot, {{ code::current_period() }},
-    IF(SIGN(step) <> SIGN({{ sql::option("increment", of="v_given") }}) AND kind <> 'sparse',
+    IF(SIGN(step) <> SIGN(IFNULL({{ sql::option("increment", of="JSON_MERGE_PATCH(options, p_options)") }}, 1))
+      AND kind <> 'sparse',
       JSON_SET(options, '$.min', min_value, '$.max', max_value), options)
   INTO v_id, v_start, v_old_slot, v_period, v_options
   FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
