@@ -255,7 +255,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 09b91412ba27'
+COMMENT 'seqdb version 1 checksum 601810c208e9'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -379,7 +379,12 @@ BEGIN
       SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
         WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        SET v_value = NULL;
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
+        END IF;
       END IF;
     END IF;
   END IF;
@@ -574,7 +579,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 09b91412ba27'
+COMMENT 'seqdb version 1 checksum 601810c208e9'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -698,7 +703,12 @@ BEGIN
       SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
         WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        SET v_value = NULL;
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
+        END IF;
       END IF;
     END IF;
   END IF;
@@ -901,7 +911,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 27d5a6d28899'
+COMMENT 'seqdb version 1 checksum 00aee42a18b3'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1025,7 +1035,12 @@ BEGIN
       SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
         WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        SET v_value = NULL;
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
+        END IF;
       END IF;
     END IF;
   END IF;
@@ -1221,7 +1236,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 27d5a6d28899'
+COMMENT 'seqdb version 1 checksum 00aee42a18b3'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1345,7 +1360,12 @@ BEGIN
       SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
         WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        SET v_value = NULL;
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
+        END IF;
       END IF;
     END IF;
   END IF;

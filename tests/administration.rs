@@ -172,7 +172,10 @@ fn a_change_reaches_a_cached_block_behind_an_old_snapshot() {
     let (mut client, mut admin) = (database.connect(), database.connect());
     for (options, change, expected) in [
         ("", "CALL seq_setval('s', 5000)", 5001),
-        ("", "CALL seq_setval('s', 50)", 101),
+        ("", "CALL seq_setval('s', 100)", 101),
+        (r#", "max": 100"#, "CALL seq_setval('s', 50); CALL seq_setval('s', 20)", 51),
+        (r#", "increment": 7"#, "CALL seq_setval('s', 20)", 22),
+        (r#", "increment": -7, "max": 1"#, "CALL seq_setval('s', -13)", -20),
         ("", "CALL seq_setval('s', 1)", 2),
         (r#", "cycle": true"#, "CALL seq_setval('s', 50)", 101),
         ("", "CALL seq_advance('s', 7)", 108),

@@ -30,7 +30,12 @@ IF {{ memory::has_block_of("v_epoch") }} THEN
   SELECT {{ memory::last_value() }} + v_step INTO v_value FROM seq_lane
   WHERE lane = @seq_lane AND LOCATE({{ memory::block_token() }}, leases) LIMIT 1;
   IF {{ math::is_past(last_taken, block_end) }} OR NOT {{ math::is_past("v_value", "v_floor_value") }} THEN
-    SET v_value = NULL;
+    -- Where setval has reached into the block, what lies beyond it is still this connection's.
+    SET v_value = IF({{ math::is_past("v_value", "v_floor_value") }}, NULL,
+      v_value + {{ math::round_down("(v_floor_value - v_value)", "v_step") }} + v_step);
+    IF {{ math::is_past(last_taken, block_end) }} THEN
+      SET v_value = NULL;
+    END IF;
   END IF;
 END IF;
 {%- endmacro %}
