@@ -2932,7 +2932,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 5d2c294b42d8'
+COMMENT 'seqdb version 1 checksum 8e12340582b6'
 BEGIN
   DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2965,9 +2965,12 @@ BEGIN
   IF p_value IS NULL THEN
     CALL seq_fail('bad argument', p_name, 'needs a value that is not NULL');
   END IF;
-  IF NOT p_value BETWEEN v_min_value AND v_max_value THEN
-    CALL seq_fail('bad argument', p_name, CONCAT('needs the value (', p_value,
-      IF(p_value < v_min_value, CONCAT(') at or above min (', v_min_value), CONCAT(') at or below max (', v_max_value)), ')'));
+  -- A value before the first bound has been passed, unless the sequence cycles.
+  IF v_cycles OR ((p_value - CAST(v_base AS DECIMAL(20))) * v_step > 0) THEN
+    IF NOT p_value BETWEEN v_min_value AND v_max_value THEN
+      CALL seq_fail('bad argument', p_name, CONCAT('needs the value (', p_value,
+        IF(p_value < v_min_value, CONCAT(') at or above min (', v_min_value), CONCAT(') at or below max (', v_max_value)), ')'));
+    END IF;
   END IF;
 
   IF v_slot IS NOT NULL THEN

@@ -136,6 +136,7 @@ fn setval_and_advance_move_only_forward() {
     for (kind, option) in KINDS {
         for sign in [1, -1] {
             client.create(kind, &format!(r#"{{{option}, "start": {}, "increment": {}}}"#, 10 * sign, 2 * sign));
+            client.setval(kind, 0);
             client.setval(kind, 9 * sign);
             assert_eq!(client.next(kind), 10 * sign);
             client.setval(kind, 101 * sign);
@@ -146,7 +147,7 @@ fn setval_and_advance_move_only_forward() {
             client.run(&format!("CALL seq_advance('{kind}', 10)"));
             assert_eq!(client.next(kind), 133 * sign);
 
-            for call in [("setval", "0"), ("setval", "NULL"), ("advance", "0"), ("advance", "NULL")] {
+            for call in [("setval", "NULL"), ("advance", "0"), ("advance", "NULL")] {
                 client.is_refused(&format!("CALL seq_{}('{kind}', {})", call.0, call.1), BAD_ARGUMENT, kind);
             }
             client.is_refused(&format!("CALL seq_advance('{kind}', {})", i64::MAX), EXHAUSTED, "advance by less");

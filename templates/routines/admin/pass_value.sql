@@ -23,7 +23,10 @@ BEGIN
   IF p_value IS NULL THEN
     CALL seq_fail('bad argument', p_name, 'needs a value that is not NULL');
   END IF;
-  {{ options::check_bounds("the value", "p_value") }}
+  -- A value before the first bound has been passed, unless the sequence cycles.
+  IF v_cycles OR {{ math::is_past("p_value", "v_base") }} THEN
+    {{ options::check_bounds("the value", "p_value") }}
+  END IF;
 
   IF v_slot IS NOT NULL THEN
     {{ session::check_sole_writer() }}
