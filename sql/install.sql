@@ -4,7 +4,9 @@ DELIMITER //
 
 -- Stops before any change if this script does not suit the server or the database. Outside a
 -- routine there is no SIGNAL, so the reason is raised as a bad value for sql_mode.
-SET @seq_callers_mode = @@sql_mode, @seq_callers_wait = @@lock_wait_timeout, @seq_outgrown = FALSE //
+SET @seq_callers_mode = @@sql_mode, @seq_callers_wait = @@lock_wait_timeout, @seq_callers_selects = @@sql_big_selects //
+
+SET sql_big_selects = 1, @seq_outgrown = FALSE //
 
 SET @seq_locked = GET_LOCK(CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32)), 600) //
 
@@ -3502,7 +3504,7 @@ UPDATE seq_install SET pool_size = 8, views_checksum = '3866b7dc9a17' WHERE id =
 
 COMMIT //
 
-SET sql_mode = @seq_callers_mode, lock_wait_timeout = @seq_callers_wait //
+SET sql_mode = @seq_callers_mode, lock_wait_timeout = @seq_callers_wait, sql_big_selects = @seq_callers_selects //
 
 DO RELEASE_LOCK(CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32))) //
 

@@ -60,3 +60,15 @@ fn the_script_leaves_a_function_of_the_same_name_alone() {
     assert!(database.source(shared_server(), &script()).exits(1).stderr.contains("a name that seqdb needs"));
     assert_eq!(database.objects(), ["seq_nextval"]);
 }
+
+#[test]
+fn limits_that_the_server_sets_on_every_session_stop_neither_installer() {
+    let time_limit = if is_mariadb() { "max_statement_time = 1" } else { "max_execution_time = 1000" };
+    let server = Server::start(&["--max-join-size=100"]);
+    let (scripted, migrated) = (server.empty_database(), server.empty_database());
+    scripted.source(&server, &script()).ok();
+    server.connect().run(&format!("SET GLOBAL sql_quote_show_create = 0, GLOBAL {time_limit}"));
+    migrated.seqdb(&["migrate"]).ok();
+    let slow = "SELECT 'n' AS name, 7 + SLEEP(1.2) AS start";
+    migrated.seqdb(&["import", "--dry-run", "--query", slow]).ok().says("start is 7");
+}

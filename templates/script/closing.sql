@@ -1,3 +1,3 @@
 COMMIT;
-SET sql_mode = @seq_callers_mode, lock_wait_timeout = @seq_callers_wait;
+SET sql_mode = @seq_callers_mode, lock_wait_timeout = @seq_callers_wait, sql_big_selects = @seq_callers_selects;
 DO RELEASE_LOCK({{ crate::schema::INSTALL_LOCK }});

@@ -1,6 +1,7 @@
 -- Stops before any change if this script does not suit the server or the database. Outside a
 -- routine there is no SIGNAL, so the reason is raised as a bad value for sql_mode.
-SET @seq_callers_mode = @@sql_mode, @seq_callers_wait = @@lock_wait_timeout, @seq_outgrown = FALSE;
+SET @seq_callers_mode = @@sql_mode, @seq_callers_wait = @@lock_wait_timeout, @seq_callers_selects = @@sql_big_selects;
+SET sql_big_selects = 1, @seq_outgrown = FALSE;
 SET @seq_locked = GET_LOCK({{ crate::schema::INSTALL_LOCK }}, 600);
 SET @seq_installed = EXISTS (SELECT 1 FROM information_schema.TABLES
   WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_migration' AND TABLE_COMMENT = 'seqdb');
