@@ -144,6 +144,9 @@ fn a_senseless_row_or_a_collision_stops_the_import_before_any_change() {
         (format!("{good} FROM old WHERE FALSE"), "no rows"),
         ("SELECT 'a' AS name".into(), "needs a column 'start'"),
         ("SELECT 'a' AS name, seq_nextval('mine') AS start".into(), "READ ONLY"),
+        ("SELECT 'a' AS name, '9007199254740992' + 1 AS start".into(), "too large to be exact"),
+        ("SELECT 'a' AS name, CAST(16777217 AS FLOAT) AS start".into(), "too large to be exact"),
+        ("SELECT 'a' AS name, ? AS start".into(), "placeholder"),
         ("DROP TABLE old".into(), "make it a SELECT"),
         (format!("{good}; COMMIT; DELETE FROM old"), "syntax"),
     ] {
@@ -157,4 +160,23 @@ fn a_generator_that_still_runs_is_a_finding() {
     let database = database();
     let running = "SELECT 'n' AS name, FLOOR(UNIX_TIMESTAMP(NOW(6)) * 1000000) AS start";
     assert!(database.seqdb(&["import", "--query", running]).exits(1).stderr.contains("still runs"));
+}
+
+#[test]
+fn numbers_and_switches_come_in_any_column_type() {
+    let database = database();
+    let mut client = database.connect();
+    client.run(
+        "CREATE TABLE old (name BINARY(1), last VARCHAR(9), max INT(6) ZEROFILL, cycle BIT, gapless BIT);
+         INSERT INTO old VALUES ('n', '0041', 42, 1, 0)",
+    );
+    database.seqdb(&["import", "--query", "SELECT name, last + 1 AS start, max, cycle, gapless FROM old"]).ok();
+    assert_eq!(client.take("n", 2), [42, 1]);
+}
+
+#[test]
+fn a_dry_run_refuses_more_sequences_than_there_is_room_for() {
+    let query = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 257)
+        SELECT n AS name, 1 AS start FROM numbers";
+    database().seqdb(&["import", "--dry-run", "--query", query]).refuses("past the limit");
 }

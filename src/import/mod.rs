@@ -35,6 +35,7 @@ impl Import {
         let requests: Vec<Request> = rows.iter().enumerate().map(request).collect();
         let effects = admin::preview(session, &requests).await?;
         refuse_collisions(&rows, &effects)?;
+        admin::tables_needed(session, &effects).await?;
         Ok(Self { rows, requests, effects })
     }
 

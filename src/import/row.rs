@@ -20,6 +20,7 @@ pub struct Row {
 pub async fn read(conn: &mut Conn, query: &str) -> Result<Vec<Row>> {
     const UNREADABLE: &str = "cannot read the old generator; check --table or --query";
     let query = conn.prep(query.trim_end().trim_end_matches(';')).await.context(UNREADABLE)?;
+    ensure!(query.num_params() == 0, "the query has a placeholder (? or :name): write the value in its place");
     let columns: Vec<String> = query.columns().iter().map(|column| column.name_str().to_lowercase()).collect();
     check_columns(&columns)?;
 
@@ -55,6 +56,10 @@ impl Row {
                 mysql_async::Value::NULL => continue,
                 mysql_async::Value::Bytes(bytes) => String::from_utf8(bytes)
                     .with_context(|| format!("{column} is not UTF-8 text: convert it, as with HEX()"))?,
+                // Text plus a number is a DOUBLE, which may have been rounded down to a value in use.
+                rounded if may_be_rounded(&rounded) => {
+                    bail!("{column} is a floating-point number too large to be exact: CAST its source AS DECIMAL(20)")
+                }
                 number => number.as_sql(true).trim_matches('\'').into(),
             };
             match column.as_str() {
@@ -69,11 +74,20 @@ impl Row {
     }
 }
 
+fn may_be_rounded(cell: &mysql_async::Value) -> bool {
+    match *cell {
+        mysql_async::Value::Float(number) => number.abs() >= (1_u64 << f32::MANTISSA_DIGITS) as f32,
+        mysql_async::Value::Double(number) => number.abs() >= (1_u64 << f64::MANTISSA_DIGITS) as f64,
+        _ => false,
+    }
+}
+
 fn option(column: &str, text: String) -> Result<Value> {
     Ok(match (column, text.to_lowercase().as_str()) {
         ("format" | "reset" | "time_zone", _) => text.into(),
-        ("cycle" | "sparse" | "gapless", "1" | "true") => true.into(),
-        ("cycle" | "sparse" | "gapless", "0" | "false") => false.into(),
+        // A BIT column arrives as one byte.
+        ("cycle" | "sparse" | "gapless", "1" | "true" | "\u{1}") => true.into(),
+        ("cycle" | "sparse" | "gapless", "0" | "false" | "\0") => false.into(),
         ("cycle" | "sparse" | "gapless", _) => bail!("{column} is '{text}': make it TRUE or FALSE"),
         (_, number) => {
             let whole = number.split_once('.').filter(|(_, fraction)| fraction.trim_matches('0').is_empty());
