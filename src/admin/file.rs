@@ -68,7 +68,7 @@ pub async fn pending(session: &mut Session, declarations: &[Declaration]) -> Res
         let (name_key, effect) = match stored.get(&request.name) {
             Some((key, options)) if serde_json::from_str::<Json>(options)? == *stored_form => (key.clone(), None),
             _ => {
-                let effect = request.send(&mut session.conn, true).await?;
+                let effect = super::preview(session, std::slice::from_ref(request)).await?.remove(0);
                 (effect.name_key.clone(), Some(effect).filter(|effect| effect.change != Change::Unchanged))
             }
         };

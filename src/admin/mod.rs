@@ -75,9 +75,14 @@ impl Request {
 
 /// Checks every request and changes nothing.
 pub async fn preview(session: &mut Session, requests: &[Request]) -> Result<Vec<Effect>> {
+    let mut patience = Patience::begin(session).await?;
     let mut effects = Vec::new();
-    for request in requests {
-        effects.push(request.send(&mut session.conn, true).await?);
+    while let Some(request) = requests.get(effects.len()) {
+        // Even a check waits for a gapless counter that a caller holds.
+        match request.send(&mut session.conn, true).await {
+            Ok(effect) => effects.push(effect),
+            Err(error) => patience.pause(session, error).await?,
+        }
     }
     Ok(effects)
 }
