@@ -1,6 +1,6 @@
 //! Draws many values in few statements. Each batch is committed before anyone sees it.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 
@@ -49,7 +49,21 @@ impl Batch {
 
 impl Call {
     /// Draws at least one value, and at most `wanted`.
-    pub async fn draw(&self, conn: &mut Conn, wanted: u64) -> Result<Batch> {
+    pub async fn draw(&self, conn: &mut Conn, mut wanted: u64) -> Result<Batch> {
+        loop {
+            match self.attempt(conn, wanted).await {
+                // A key's counter is gapless, so a batch that runs into the end spends nothing.
+                Err(error)
+                    if self.key.is_some() && wanted > 1 && errors::code_in(&error) == Some(errors::EXHAUSTED) =>
+                {
+                    wanted = wanted.min(MOST_CALLS) / 2;
+                }
+                drawn => return drawn,
+            }
+        }
+    }
+
+    async fn attempt(&self, conn: &mut Conn, wanted: u64) -> Result<Batch> {
         let name = sql_string(&self.name);
         let sequence = match self.key {
             None if wanted > 1 => visible(conn, &self.name).await?,
@@ -70,7 +84,8 @@ impl Call {
         // Until the commit, nobody can alter the increment that the ranges were drawn with.
         conn.query_drop("START TRANSACTION").await?;
         let firsts = conn.query(repeated(&format!("seq_reserve({name}, {length})"), wanted / length)).await?;
-        let increment = Sequence::find(conn, &self.name).await?.expect("a sequence that we hold").increment;
+        let increment =
+            Sequence::find(conn, &self.name).await?.context("seq_sequences does not show the sequence")?.increment;
         conn.query_drop("COMMIT").await?;
         Ok(Batch::Ranges(Ranges { firsts, length, increment }))
     }

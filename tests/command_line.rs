@@ -58,6 +58,7 @@ fn many_values_come_in_order_for_every_kind_and_up_to_the_end() {
         let outcome = database.seqdb(&["next", name, "--count", "9"]).refuses("reached max");
         assert_eq!((outcome.stdout.lines().count(), outcome.stdout.lines().last()), (7, Some("9223372036854775807")));
     }
+    assert_eq!(database.seqdb(&words("next c --key k --count 9")).refuses("reached max").stdout.lines().count(), 7);
     client.create("wide", r#"{"cache": 10000, "increment": 3}"#);
     assert_eq!(next(&database, "wide --count 300001").last(), Some(&900_001));
 }
