@@ -55,3 +55,12 @@ fn an_interrupted_uninstall_can_be_finished() {
         assert_eq!(database.objects(), [""; 0]);
     }
 }
+
+#[test]
+fn an_install_that_never_finished_can_be_removed() {
+    let database = empty_database();
+    let url = fatal_proxy(&database, |statement| statement.contains("PROCEDURE seq_fail"));
+    database.seqdb_at(&url, &["migrate"]).exits(2);
+    database.seqdb(&["uninstall", "--yes"]).ok();
+    assert_eq!(database.objects(), [""; 0]);
+}
