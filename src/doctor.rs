@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::connect::{Privileges, Server, Session, errors};
+use crate::connect::{Server, Session, errors};
 use crate::import::takeover;
 use crate::install::state::State;
-use crate::install::{Plan, SPARE_TABLES};
+use crate::install::{Plan, SPARE_TABLES, preflight};
 use crate::positions::{Concern, Sequence};
 use crate::schema::Release;
 
@@ -33,8 +33,7 @@ fn finding(severity: Severity, check: &'static str, message: String) -> Finding 
 }
 
 pub async fn examine(session: &mut Session) -> Result<Vec<Finding>> {
-    // An account without these cannot see the install, and would report it missing.
-    Privileges::read(session).await?.require(&["SELECT", "EXECUTE"])?;
+    preflight::check_visibility(session).await?;
     let release = Release::current();
     let state = State::read(session, &release).await?;
     let mut findings = of_settings(&session.server, state.pool.size);

@@ -15,6 +15,8 @@ fn a_granted_account_only_draws() {
            seq_nextval_for('gapless', 'k'), seq_nextcode_for('gapless', 'k')",
     );
     assert_eq!(database.seqdb_at(&url, &["next", "standard", "--count", "2"]).ok().stdout, "3\n4\n");
+    database.seqdb_at(&url, &["migrate", "--check"]).refuses("GRANT SELECT, EXECUTE");
+    database.seqdb_at(&url, &["grant", "other"]).refuses("DBA").says("GRANT EXECUTE ON FUNCTION");
     for forbidden in [
         "SELECT * FROM seq_definition",
         "SELECT * FROM seq_sequences",
@@ -65,4 +67,15 @@ fn a_dropped_definer_is_named_and_repaired_with_grants_intact() {
     database.seqdb(&["doctor"]).ok();
     assert_eq!(Client::connect(&app_url).next("n"), 1);
     database.seqdb(&["setval", "n", "5"]).ok();
+}
+
+#[test]
+fn missing_rights_are_added_to_the_grant_that_the_account_has() {
+    let database = database();
+    let (user, url) = database.account("monitor");
+    let mut root = database.connect();
+    root.run(&format!("GRANT SELECT ON `{}`.* TO {user}", database.name.replace('_', r"\_")));
+    let refusal = database.seqdb_at(&url, &["doctor"]).refuses("GRANT EXECUTE").stderr;
+    root.run(refusal.split_once("run: ").unwrap().1.trim());
+    database.seqdb_at(&url, &["doctor"]).ok();
 }

@@ -22,7 +22,6 @@ pub struct Arguments {
 pub async fn run(Arguments { account }: Arguments, connection: &Connection) -> Result<Outcome> {
     let account = unquoted(&account)?;
     let mut session = connection.session().await?;
-    Pool::read(&mut session.conn).await?;
     let grant =
         |routine| Grant { privileges: "EXECUTE".into(), kind: "FUNCTION".into(), routine, account: account.clone() };
     let grants: Vec<Grant> = Release::current().drawing_functions().into_iter().map(grant).collect();
@@ -33,6 +32,7 @@ pub async fn run(Arguments { account }: Arguments, connection: &Connection) -> R
         }
         bail!("this account may not grant: have a DBA run the statements printed");
     }
+    Pool::read(&mut session.conn).await?;
     for grant in &grants {
         match grant.give(&mut session).await {
             Err(error) if errors::is_unknown_account(&error) => {

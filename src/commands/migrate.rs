@@ -51,6 +51,9 @@ pub async fn run(Arguments { dry_run, check, config }: Arguments, connection: &C
 
 /// Gives whether anything is pending.
 async fn preview(session: &mut Session, declarations: Vec<Declaration>, is_check: bool) -> Result<bool> {
+    if is_check {
+        preflight::check_visibility(session).await?;
+    }
     let release = Release::current();
     let plan = install::plan(session, &release, SPARE_TABLES).await?;
     let mut lines: Vec<String> = plan.steps.iter().map(|step| step.description.clone()).collect();

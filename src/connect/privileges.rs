@@ -18,6 +18,7 @@ static WIDE_GRANT: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Privileges {
     /// As `user@host`.
     pub account: String,
+    /// As the account's grant spells it, such as `my\_db`. The server heeds only one of the spellings that match.
     database: String,
     global: BTreeSet<String>,
     in_database: BTreeSet<String>,
@@ -36,6 +37,7 @@ impl Privileges {
 
     async fn read_where(session: &mut Session, counts: impl Fn(&str) -> bool) -> Result<Self> {
         let conn = &mut session.conn;
+        let mut database = None;
         let account = conn.query_first("SELECT CURRENT_USER()").await?.unwrap_or_default();
         let (mut global, mut in_database) = (BTreeSet::new(), BTreeSet::new());
         for line in conn.query::<String, _>("SHOW GRANTS").await? {
@@ -46,15 +48,17 @@ impl Privileges {
             }
             if let Some(pattern) = grant.get(3) {
                 let pattern = pattern.as_str().replace("``", "`");
-                if conn.exec_first("SELECT DATABASE() LIKE ?", (pattern,)).await? != Some(true) {
+                if conn.exec_first("SELECT DATABASE() LIKE ?", (&pattern,)).await? != Some(true) {
                     continue;
                 }
+                database.get_or_insert(pattern);
             } else {
                 global.extend(names.clone());
             }
             in_database = if &grant[1] == "GRANT" { &in_database | &names } else { &in_database - &names };
         }
-        Ok(Self { account, database: session.target.database().into(), global, in_database })
+        let database = database.unwrap_or_else(|| session.target.database().into());
+        Ok(Self { account, database, global, in_database })
     }
 
     pub fn has_global(&self, name: &str) -> bool {

@@ -35,6 +35,11 @@ pub async fn check(session: &mut Session, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
+/// An account without these cannot see the install, and would report it missing.
+pub async fn check_visibility(session: &mut Session) -> Result<()> {
+    Privileges::read(session).await?.require(&["SELECT", "EXECUTE"])
+}
+
 pub fn check_server(server: &Server) -> Result<()> {
     ensure!(
         !server.is_on("read_only"),
