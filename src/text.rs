@@ -17,9 +17,11 @@ pub fn printable_lines(text: &str) -> String {
 
 /// Hides passwords in text that may echo a URL, such as one given in the wrong place.
 pub fn without_passwords(text: &str) -> String {
-    static PASSWORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i)(://[^:/\s]*:).*(@)|(password=)[^\s']*").expect("a valid pattern"));
-    PASSWORD.replace_all(text, "$1$3***$2").into_owned()
+    // A password may hold any character, so each pattern runs as far as it can.
+    static PARAMETER: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i)(password=).*").expect("a valid pattern"));
+    static CREDENTIALS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(://[^:/\s]*:).*@|('[^:/'\s]+:)[^:/'\s]+@").expect("a valid pattern"));
+    CREDENTIALS.replace_all(&PARAMETER.replace_all(text, "$1***"), "$1$2***@").into_owned()
 }
 
 pub fn sql_identifier(name: &str) -> String {
@@ -60,7 +62,11 @@ mod tests {
 
     #[test]
     fn passwords_are_hidden() {
+        assert!(!without_passwords("'jdbc:mysql://app:se cret@db/x?user=a@b'").contains("cret"));
+        assert!(!without_passwords("'jdbc:mysql://db/x?password=se@cret'").contains("cret"));
         assert_eq!(without_passwords("bad 'mysql://app:p@ss/w rd@db/x'"), "bad 'mysql://app:***@db/x'");
-        assert_eq!(without_passwords("'jdbc:mysql://db/x?Password=a&b'"), "'jdbc:mysql://db/x?Password=***'");
+        assert_eq!(without_passwords("'jdbc:mysql://db/x?Password=a&b 'c'"), "'jdbc:mysql://db/x?Password=***");
+        assert!(!without_passwords("'mysql://db:3306/x?password=se@cret'").contains("cret"));
+        assert_eq!(without_passwords("bad 'app:secret@tcp(db:3306)/x'"), "bad 'app:***@tcp(db:3306)/x'");
     }
 }

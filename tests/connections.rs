@@ -24,6 +24,7 @@ fn a_password_comes_from_the_url_a_file_or_the_environment() {
     ] {
         database.seqdb(&["list", "--url", &url]).ok();
     }
+    database.seqdb(&["list", "--connect-timeout", "0"]).ok();
     let bare = format!("mysql://{user}@127.0.0.1:{port}/{name}");
     database.seqdb_at(&bare, &["list"]).refuses("password");
     database.write_file("secret", format!("\u{feff}{PASSWORD}\r\n"));

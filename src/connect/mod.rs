@@ -23,6 +23,8 @@ use url::SslMode;
 use crate::schema::SQL_MODE;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Leaves time for one attempt, where the user wants no waiting.
+const SHORTEST_TIMEOUT: Duration = Duration::from_secs(1);
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
 
 /// A server to connect to.
@@ -56,7 +58,7 @@ impl Target {
             .user(Some(address.user))
             .pass(address.password)
             .db_name(Some(address.database));
-        let timeout = address.connect_timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let timeout = address.connect_timeout.unwrap_or(DEFAULT_TIMEOUT).max(SHORTEST_TIMEOUT);
         Ok(Self { options: options.into(), ssl_mode, timeout, lock_wait: DEFAULT_TIMEOUT })
     }
 

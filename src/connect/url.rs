@@ -64,6 +64,8 @@ impl Address {
         let (user, password) =
             credentials.split_once(':').map_or((credentials, None), |(user, rest)| (user, Some(rest)));
 
+        // Go's tools write the host as tcp(HOST:PORT).
+        let place = place.strip_prefix("tcp(").map_or(place.into(), |rest| rest.replacen(')', "", 1));
         let url = Url::parse(&format!("mysql://{place}"))
             .map_err(|cause| anyhow!("the URL has a bad host or port ({cause}): {EXAMPLE}"))?;
         let mut address = Self {
@@ -164,6 +166,7 @@ mod tests {
             (" MariaDB://app:secret@db:3307/shop/\r\n", "secret"),
             ("mysql+pymysql://app:p%40ss%2F@db:3307/shop?charset=utf8mb4", "p@ss/"),
             ("mysql://app:p@s/s?#:w%@db:3307/shop?ssl-mode=PREFERRED", "p@s/s?#:w%"),
+            ("mysql://app:secret@tcp(db:3307)/shop?multiStatements=true", "secret"),
             ("jdbc:mysql://db:3307/shop?useUnicode=true&user=app&password=p@ss+1", "p@ss+1"),
         ] {
             let address = Address::parse(url).unwrap();
