@@ -21,8 +21,6 @@ fn each_refusal_gives_the_statement_that_mends_it() {
         assert_eq!(database.objects(), [""; 0]);
         if cause == "lacks privileges" {
             assert!(refusal.stderr.contains("GRANT INSERT, UPDATE, DELETE, DROP, "), "{}", refusal.stderr);
-            // The server goes by one matching pattern alone.
-            database.connect().run(&format!("GRANT SELECT, CREATE ON {}.* TO {user}", database.name));
         }
         follow_advice(&database, refusal);
     }
