@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::connect::{Server, Session, errors};
-use crate::import::takeover;
+use crate::import::upkeep;
 use crate::install::state::State;
 use crate::install::{Plan, SPARE_TABLES, preflight};
 use crate::positions::{Concern, Sequence};
@@ -47,8 +47,8 @@ pub async fn examine(session: &mut Session) -> Result<Vec<Finding>> {
                 findings.push(needs_action(format!("cannot read the sequences: {}", errors::describe_chain(&error))))
             }
         }
-        if state.has_table("seq_takeover") && takeover::is_unfinished(session).await? {
-            findings.push(needs_action("a takeover was interrupted: run seqdb import --replace-function again".into()));
+        if state.has_table("seq_takeover") {
+            findings.extend(upkeep::trouble(session).await?.map(|trouble| needs_action(trouble.to_string())));
         }
     } else {
         findings.push(needs_action("seqdb is not installed in this database: run seqdb migrate".into()));

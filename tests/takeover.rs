@@ -95,3 +95,43 @@ fn an_account_that_cannot_read_the_grants_is_refused() {
     database.seqdb_at(&url, &REPLACE).refuses("mysql.procs_priv");
     assert_eq!(database.connect().number("SELECT COUNT(*) FROM seq_sequences"), 0);
 }
+
+#[test]
+fn the_function_is_repaired_once_its_definer_is_dropped() {
+    let database = database();
+    let mut app = Client::connect(&old_application(&database));
+    let (user, url) = database.account("dba");
+    database.connect().run(&format!("GRANT ALL ON *.* TO {user} WITH GRANT OPTION"));
+    database.seqdb_at(&url, &REPLACE).ok();
+    database.seqdb(&["migrate"]).ok().says("already up to date");
+
+    database.connect().run(&format!("DROP USER {user}"));
+    database.seqdb(&["doctor"]).exits(1).says(&format!("g_sys_seq_nextval, whose definer {user}@%"));
+    database.seqdb(&["migrate", "--check"]).exits(1);
+    database.seqdb(&["migrate"]).ok().says("repair routine g_sys_seq_nextval");
+    database.seqdb(&["doctor"]).ok();
+    assert_eq!(app.number(CALL), 100_000_000);
+}
+
+#[test]
+fn the_function_can_be_put_back_after_it_was_lost_or_reverted() {
+    let database = database();
+    old_application(&database);
+    let mut root = database.connect();
+    database.seqdb(&REPLACE).ok();
+    root.run(&format!("{CALL}; DROP FUNCTION g_sys_seq_nextval"));
+    database.seqdb(&["doctor"]).ok();
+    database.seqdb(&REPLACE).ok();
+    assert_eq!(root.number(CALL), 100_000_001);
+
+    root.run(&format!("DROP FUNCTION g_sys_seq_nextval; {}", &G_SYS[G_SYS.find("CREATE FUNCTION").unwrap()..]));
+    database.seqdb(&["doctor"]).exits(1).says("no longer calls seqdb");
+    database.seqdb(&REPLACE).ok();
+    assert_eq!(root.number(CALL), 100_000_002);
+
+    root.run(
+        "DROP FUNCTION g_sys_seq_nextval;
+         CREATE FUNCTION g_sys_seq_nextval(name TEXT) RETURNS BIGINT READS SQL DATA RETURN seq_nextval(name)",
+    );
+    database.seqdb(&["doctor"]).ok();
+}

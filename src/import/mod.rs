@@ -3,6 +3,7 @@
 mod preset;
 mod row;
 pub mod takeover;
+pub mod upkeep;
 
 use std::collections::{HashMap, HashSet};
 

@@ -18,7 +18,7 @@ use crate::install::{grants, preflight};
 use crate::schema::render;
 
 pub const FUNCTION: &str = "g_sys_seq_nextval";
-const STAMP: &str = "calls seqdb";
+pub(super) const STAMP: &str = "calls seqdb";
 
 /// A row that stays the same for this long has no callers.
 const OBSERVATION: Duration = Duration::from_secs(1);
@@ -39,9 +39,9 @@ pub enum Takeover {
 
 impl Takeover {
     pub async fn check(session: &mut Session) -> Result<Self> {
-        let has_begun = is_unfinished(session).await?;
+        let is_finished = is_finished(session).await?;
         if is_replaced(session).await? {
-            return Ok(if has_begun { Self::Finish } else { Self::Nothing });
+            return Ok(if is_finished == Some(false) { Self::Finish } else { Self::Nothing });
         }
         let privileges = Privileges::read(session).await?;
         privileges.require(&["CREATE ROUTINE", "ALTER ROUTINE", "EXECUTE", "LOCK TABLES"])?;
@@ -49,13 +49,9 @@ impl Takeover {
         preflight::check_function_creation(session, &privileges).await?;
         grants::check_restorable(session, &privileges, FUNCTION).await?;
 
-        let types = format!(
-            "SELECT DTD_IDENTIFIER FROM information_schema.PARAMETERS WHERE SPECIFIC_SCHEMA = DATABASE()
-             AND SPECIFIC_NAME = '{FUNCTION}' AND ROUTINE_TYPE = 'FUNCTION' ORDER BY ORDINAL_POSITION"
-        );
-        match &session.conn.query::<String, _>(types).await?[..] {
+        match &types(session).await?[..] {
             [returns, _name] => Ok(Self::Replace { returns: returns.clone() }),
-            [] if has_begun => Ok(Self::Replace { returns: "BIGINT".into() }),
+            [] if is_finished.is_some() => Ok(Self::Replace { returns: "BIGINT".into() }),
             _ => {
                 bail!("this database has no function {FUNCTION}(name): check the URL, or leave out --replace-function")
             }
@@ -64,7 +60,7 @@ impl Takeover {
 
     /// `first` has been applied. Gives the import of the old table's last state.
     pub async fn run(self, session: &mut Session, query: &str, first: Import, skip: i64) -> Result<Import> {
-        let was_interrupted = is_unfinished(session).await?;
+        let was_interrupted = is_finished(session).await? == Some(false);
         let mut gate = session.target.session().await?;
         match self {
             Self::Nothing => return Ok(first),
@@ -98,12 +94,25 @@ fn racing_margin(Row { options, .. }: &Row) -> i64 {
     RACING_MARGIN.min(span / options.increment.unwrap_or(1).max(1) / 4)
 }
 
-async fn record(session: &mut Session, finished: bool) -> Result<()> {
+pub(super) async fn record(session: &mut Session, finished: bool) -> Result<()> {
     Ok(session.conn.query_drop(format!("REPLACE INTO seq_takeover VALUES ('{FUNCTION}', {finished})")).await?)
 }
 
-pub async fn is_unfinished(session: &mut Session) -> Result<bool> {
-    Ok(session.conn.query_first::<u8, _>("SELECT 1 FROM seq_takeover WHERE NOT finished").await?.is_some())
+/// `None` where no takeover has begun.
+pub(super) async fn is_finished(session: &mut Session) -> Result<Option<bool>> {
+    Ok(session
+        .conn
+        .query_first(format!("SELECT finished FROM seq_takeover WHERE function_name = '{FUNCTION}'"))
+        .await?)
+}
+
+/// What the function returns, and then what it takes.
+pub(super) async fn types(session: &mut Session) -> Result<Vec<String>> {
+    let query = format!(
+        "SELECT DTD_IDENTIFIER FROM information_schema.PARAMETERS WHERE SPECIFIC_SCHEMA = DATABASE()
+         AND SPECIFIC_NAME = '{FUNCTION}' AND ROUTINE_TYPE = 'FUNCTION' ORDER BY ORDINAL_POSITION"
+    );
+    Ok(session.conn.query(query).await?)
 }
 
 pub async fn is_replaced(session: &mut Session) -> Result<bool> {
@@ -118,7 +127,7 @@ async fn comment(session: &mut Session) -> Result<Option<String>> {
     Ok(session.conn.query_first(query).await?)
 }
 
-async fn replace(session: &mut Session, returns: String) -> Result<()> {
+pub(super) async fn replace(session: &mut Session, returns: String) -> Result<()> {
     let create =
         render!("takeover.sql", name: &'static str = FUNCTION, stamp: &'static str = STAMP, returns: String = returns);
     if session.server.is_mariadb() {
