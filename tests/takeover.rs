@@ -64,6 +64,7 @@ fn an_open_transaction_leaves_the_old_function_working() {
     app.run(&format!("START TRANSACTION; {CALL}"));
     Outcome::of(database.command(&REPLACE).args(["--lock-wait", "0"])).refuses("open transaction");
     app.run("COMMIT");
+    database.seqdb(&["migrate", "--check"]).ok();
     assert_eq!(app.number(CALL), 100_000_001);
     database.seqdb(&REPLACE).ok();
     assert!(app.number(CALL) > 100_000_001);

@@ -70,7 +70,10 @@ impl Takeover {
                 grants::save(session, FUNCTION).await?;
                 record(&mut gate, false).await?;
                 gate.run_patiently("LOCK TABLES seq_takeover WRITE").await?;
-                replace(session, returns).await?;
+                if let Err(error) = replace(session, returns).await {
+                    grants::settle(session).await;
+                    return Err(error);
+                }
             }
         }
         grants::restore(session).await?;

@@ -63,6 +63,12 @@ pub async fn save(session: &mut Session, routine: &str) -> Result<()> {
     Ok(session.conn.exec_batch("REPLACE INTO seq_saved_grant VALUES (?, ?, ?, ?)", grants).await?)
 }
 
+/// For a replacement that failed. Left saved, its grants would come back even after a REVOKE.
+/// What cannot be settled now stays for the next run.
+pub async fn settle(session: &mut Session) {
+    let _ = restore(session).await;
+}
+
 pub async fn restore(session: &mut Session) -> Result<()> {
     let saved = "SELECT REPLACE(UPPER(privileges), 'GRANT', 'GRANT OPTION'), ROUTINE_TYPE, saved.routine_name,
           CONCAT(user_name, '@', host_name)

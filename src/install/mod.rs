@@ -12,7 +12,7 @@ pub(crate) mod uninstall;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use mysql_async::prelude::Queryable;
 use tokio::time::sleep;
 
@@ -69,7 +69,10 @@ pub async fn migrate(
     };
     for step in &plan.steps {
         for work in &step.work {
-            perform(session, release, work).await.with_context(|| format!("cannot {}{hint}", step.description))?;
+            if let Err(error) = perform(session, release, work).await {
+                grants::settle(session).await;
+                return Err(error.context(format!("cannot {}{hint}", step.description)));
+            }
             if plan.is_live && matches!(work, Work::Routine(_)) {
                 sleep(PAUSE_BETWEEN_CHANGES).await;
             }
