@@ -65,6 +65,8 @@ SET @seq_refusal = CASE
     THEN 'seqdb: a table or routine here has a name that seqdb needs; seqdb migrate --dry-run names it'
   END //
 
+DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK(CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32)))) //
+
 SET sql_mode = IFNULL(@seq_refusal, 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION') //
 
 SET NAMES utf8mb4 COLLATE utf8mb4_bin //

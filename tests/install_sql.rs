@@ -72,3 +72,12 @@ fn limits_that_the_server_sets_on_every_session_stop_neither_installer() {
     let slow = "SELECT 'n' AS name, 7 + SLEEP(1.2) AS start";
     migrated.seqdb(&["import", "--dry-run", "--query", slow]).ok().says("start is 7");
 }
+
+#[test]
+fn a_refused_script_gives_up_its_turn_though_its_connection_stays() {
+    let database = empty_database();
+    let mut pooled = database.connect();
+    pooled.run("CREATE TABLE seq_counter (n INT)");
+    assert!(pooled.try_run(&rendered(&["--format", "plain"]).stdout).is_err());
+    assert_eq!(pooled.number("SELECT RELEASE_ALL_LOCKS()"), 0);
+}

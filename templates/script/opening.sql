@@ -28,6 +28,7 @@ SET @seq_refusal = CASE
     SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_NAME IN ({{ names }}))
     THEN 'seqdb: a table or routine here has a name that seqdb needs; seqdb migrate --dry-run names it'
   END;
+DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK({{ crate::schema::INSTALL_LOCK }}));
 SET sql_mode = IFNULL(@seq_refusal, '{{ crate::schema::SQL_MODE }}');
 SET NAMES utf8mb4 COLLATE utf8mb4_bin;
 SET lock_wait_timeout = 1;
