@@ -9,6 +9,10 @@ use serde::Serialize;
 
 use crate::schema::name_key_expression;
 
+/// Every column is named, so that an edited view gives an error and not zeros.
+const SEQUENCES: &str = "SELECT name, kind, start_value, min_value, max_value, increment, cycles, cache_size, format,
+    reset_period, time_zone, last_issued, next_value, damaged FROM seq_sequences";
+
 const NEARLY_USED: f64 = 0.9;
 const LARGEST_EXACT_IN_JAVASCRIPT: u64 = (1 << 53) - 1;
 
@@ -61,7 +65,7 @@ impl Sequence {
     /// Reads one sequence, leaving its keys aside.
     pub async fn find(conn: &mut Conn, name: &str) -> Result<Option<Self>, mysql_async::Error> {
         let stored_name = format!("SELECT name FROM seq_definition WHERE name_key = {}", name_key_expression(name));
-        let row = conn.query_first(format!("SELECT * FROM seq_sequences WHERE name = ({stored_name})")).await?;
+        let row = conn.query_first(format!("{SEQUENCES} WHERE name = ({stored_name})")).await?;
         Ok(row.map(|row| Self::new(row, &HashMap::new())))
     }
 
@@ -70,7 +74,7 @@ impl Sequence {
             WHERE is_current AND LENGTH(counter_key) > 0 GROUP BY name";
         let keys = conn.query_map(of_keys, |(name, lowest, highest, damaged)| (name, (lowest, highest, damaged)));
         let keys = keys.await?.into_iter().collect();
-        let mut sequences = conn.query_map("SELECT * FROM seq_sequences", |row| Self::new(row, &keys)).await?;
+        let mut sequences = conn.query_map(SEQUENCES, |row| Self::new(row, &keys)).await?;
         sequences.sort_by_cached_key(|sequence| sequence.name.to_lowercase());
         Ok(sequences)
     }

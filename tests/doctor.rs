@@ -37,6 +37,16 @@ fn a_counter_that_fell_behind() {
 }
 
 #[test]
+fn a_view_that_lost_its_columns() {
+    let database = database();
+    database.connect().run("CREATE OR REPLACE VIEW seq_sequences AS SELECT 'n' AS name");
+    database.seqdb(&["doctor"]).exits(1).says("cannot read the sequences");
+    database.connect().run("DROP VIEW seq_sequences");
+    database.seqdb(&["migrate"]).ok();
+    database.seqdb(&["doctor"]).ok();
+}
+
+#[test]
 fn settings_that_weaken_a_promise() {
     let server = Server::start(&["--max-connections=151"]);
     server.empty_database().seqdb(&["doctor"]).exits(1).says("not installed");
