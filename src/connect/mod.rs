@@ -76,11 +76,11 @@ impl Target {
         conn.query_drop(format!(
             "SET NAMES utf8mb4 COLLATE utf8mb4_bin, sql_mode = '{SQL_MODE}', autocommit = 1, completion_type = 0,
              sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_big_selects = 1,
-             sql_quote_show_create = 1, lock_wait_timeout = 30,
-             /*!80000 max_execution_time */ /*M! max_statement_time */ = 0"
+             sql_quote_show_create = 1, lock_wait_timeout = 30"
         ))
         .await?;
         let server = Server::detect(&mut conn).await?;
+        conn.query_drop("SET /*!80000 max_execution_time */ /*M! max_statement_time */ = 0").await?;
         // No gap locks, and no stale snapshot in a transaction that has waited for a lock.
         if !server.logs_statements() {
             conn.query_drop("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED").await?;

@@ -13,7 +13,7 @@ use tokio::time::sleep;
 
 use super::{Import, Row};
 use crate::admin;
-use crate::connect::{Patience, Privileges, Session};
+use crate::connect::{Patience, Privileges, Session, errors};
 use crate::install::{grants, preflight};
 use crate::schema::render;
 
@@ -71,7 +71,10 @@ impl Takeover {
                 record(&mut gate, false).await?;
                 gate.run_patiently("LOCK TABLES seq_takeover WRITE").await?;
                 if let Err(error) = replace(session, returns).await {
-                    grants::settle(session).await;
+                    // A DROP whose connection was lost may still go through, and take the grants.
+                    if !error.downcast_ref().is_some_and(errors::is_outage) {
+                        grants::settle(session).await;
+                    }
                     return Err(error);
                 }
             }
@@ -159,8 +162,10 @@ async fn drop_and_create(session: &mut Session, create: &str) -> Result<()> {
     }
     session.conn.query_drop("ROLLBACK").await?;
     if let Err(error) = dropping.task.await? {
-        // Its connection may be gone by now.
-        let _ = session.conn.query_drop(format!("KILL QUERY {}", creating.connection)).await;
+        // The CREATE is in callers' way, and is of no use unless the DROP's fate is unknown.
+        if !errors::is_outage(&error) {
+            let _may_have_ended = session.conn.query_drop(format!("KILL QUERY {}", creating.connection)).await;
+        }
         let _refused = creating.task.await?;
         return Err(error.into());
     }
