@@ -15,7 +15,7 @@ use super::{Import, Row};
 use crate::admin;
 use crate::connect::{Patience, Privileges, Session, errors};
 use crate::install::{grants, preflight};
-use crate::schema::render;
+use crate::schema::{or_replace, render};
 
 pub const FUNCTION: &str = "g_sys_seq_nextval";
 pub(super) const STAMP: &str = "calls seqdb";
@@ -137,7 +137,7 @@ pub(super) async fn replace(session: &mut Session, returns: String) -> Result<()
     let create =
         render!("takeover.sql", name: &'static str = FUNCTION, stamp: &'static str = STAMP, returns: String = returns);
     if session.server.is_mariadb() {
-        return session.run_patiently(&create.replacen("CREATE", "CREATE OR REPLACE", 1)).await;
+        return session.run_patiently(&or_replace(&create)).await;
     } else if comment(session).await?.is_none() {
         return session.run_patiently(&create).await;
     }

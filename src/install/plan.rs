@@ -4,7 +4,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::history;
 use super::state::{State, Table};
-use crate::schema::{Dialect, MAX_POOL_SIZE, Release, Role, Routine, TICKET_TABLE_PREFIX, VIEW_NAMES, ticket_table};
+use crate::schema::{
+    Dialect, MAX_POOL_SIZE, Release, Role, Routine, TICKET_TABLE_PREFIX, VIEW_NAMES, or_replace, ticket_table,
+};
 use crate::text::counted;
 
 /// Free ticket tables, so that `CALL seq_create` works without the tool.
@@ -194,7 +196,7 @@ fn fault(state: &State, routine: &Routine) -> Option<Fault> {
 
 fn mend(routine: &Routine, fault: &Fault, version: u32, dialect: Dialect) -> Vec<Work> {
     if dialect != Dialect::MySql && routine.role != Role::Inner {
-        return vec![Work::Routine(routine.create_or_replace(version))];
+        return vec![Work::Routine(or_replace(&routine.create(version)))];
     }
     let statements = match (fault, routine.role) {
         // Callers may be living on the standby, so a swap must not start by dropping it.

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 pub use dialect::Dialect;
 pub use layout::split_statements;
-pub use routine::{Role, Routine, STAMP_PREFIX};
+pub use routine::{Role, Routine, STAMP_PREFIX, or_replace};
 pub(crate) use templates::render;
 pub use templates::{history_table, name_key_expression, ticket_table};
 

@@ -5,6 +5,11 @@ use super::checksum;
 /// Starts the comment of every routine that seqdb has made.
 pub const STAMP_PREFIX: &str = "seqdb version ";
 
+/// MariaDB alone has this. It keeps the grants, which its DROP takes even if it then times out.
+pub fn or_replace(create: &str) -> String {
+    create.replacen("CREATE", "CREATE OR REPLACE", 1)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// What users call and are granted. It stays the same from release to release.
@@ -67,11 +72,6 @@ impl Routine {
 
     pub fn create_if_missing(&self, version: u32) -> String {
         self.create_as(&format!("/*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ {}", self.name), version)
-    }
-
-    /// MariaDB alone has this. It keeps the grants, which its DROP takes even if it then times out.
-    pub fn create_or_replace(&self, version: u32) -> String {
-        self.create(version).replacen("CREATE", "CREATE OR REPLACE", 1)
     }
 
     fn create_as(&self, name: &str, version: u32) -> String {
