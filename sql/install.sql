@@ -2274,7 +2274,7 @@ DROP PROCEDURE IF EXISTS seq_lock //
 
 CREATE PROCEDURE seq_lock(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 891f121b0b2c'
+COMMENT 'seqdb version 1 checksum 732019fbbede'
 BEGIN
   DECLARE v_id, v_blocker BIGINT;
   DECLARE v_callers_timeout BIGINT DEFAULT @@innodb_lock_wait_timeout;
@@ -2297,7 +2297,8 @@ BEGIN
     -- With innodb_rollback_on_timeout the transaction is gone, and a retry would run outside it.
     IF v_busy AND (v_tries_left = 0 OR @@global.innodb_rollback_on_timeout) THEN
       BEGIN
-        DECLARE CONTINUE HANDLER FOR 1227 BEGIN END;   -- no PROCESS privilege
+        -- No PROCESS privilege, or on MySQL 9 an emoji or raw bytes in anyone's statement.
+        DECLARE CONTINUE HANDLER FOR 1227, 3854 BEGIN END;
         SELECT trx_mysql_thread_id INTO v_blocker FROM information_schema.INNODB_TRX
           WHERE trx_mysql_thread_id <> CONNECTION_ID() AND trx_rows_locked > 0 ORDER BY trx_started LIMIT 1;
       END;

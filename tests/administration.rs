@@ -220,7 +220,9 @@ fn a_change_is_part_of_the_callers_transaction() {
 
 #[test]
 fn an_alter_behind_a_long_transaction_lets_callers_through_and_gives_up() {
-    let database = database();
+    let server = Server::start(&[]);
+    let database = server.database();
+    server.add_bystander();
     let (mut holder, mut caller, mut admin) = (database.connect(), database.connect(), database.connect());
     holder.create("s", "{}");
     holder.run("BEGIN; DO seq_nextval('s')");

@@ -79,9 +79,8 @@ impl Round {
 
     fn kill_connections(&mut self) {
         let mut client = self.server.connect();
-        let query = format!("SELECT ID FROM information_schema.PROCESSLIST WHERE DB = '{}'", self.database.name);
         for _ in 0..5 {
-            for id in client.rows::<u64>(&query).into_iter().filter(|_| self.random.bool()) {
+            for id in client.connections_to(&self.database.name).into_iter().filter(|_| self.random.bool()) {
                 // It may have gone already.
                 client.try_run(&format!("KILL {id}")).ok();
             }

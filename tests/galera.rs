@@ -132,7 +132,6 @@ fn a_sole_writer_sees_what_other_nodes_drew(nodes: &[Server; 3], databases: &[Da
     let call = r#"CALL seq_alter('standard', '{"increment": 1}')"#;
     let from_sql = || databases[0].connect().run(&format!("SET @seq_sole_writer = 1, wsrep_sync_wait = 1; {call}"));
     let from_tool = || drop(databases[0].seqdb(&["alter", "standard", "--increment", "1", "--sole-writer"]).ok());
-    let sessions = format!("SELECT ID FROM information_schema.PROCESSLIST WHERE DB = '{}'", databases[0].name);
 
     for change in [&from_sql as &(dyn Fn() + Sync), &from_tool] {
         databases[1].seqdb(&["alter", "standard", "--increment", "10", "--sole-writer"]).ok();
@@ -144,11 +143,12 @@ fn a_sole_writer_sees_what_other_nodes_drew(nodes: &[Server; 3], databases: &[Da
         brake.run("FLUSH TABLES WITH READ LOCK");
         let mut caller = databases[1].connect();
         caller.run("INSERT INTO orders SELECT 'standard', seq_nextval('standard') FROM seq_1_to_1000");
-        let earlier = brake.rows::<u64>(&sessions);
+        let earlier = brake.connections_to(&databases[0].name);
         std::thread::scope(|scope| {
             let changing = scope.spawn(change);
             wait_until("the change has begun", || {
-                changing.is_finished() || brake.rows(&sessions).iter().any(|id| !earlier.contains(id))
+                changing.is_finished()
+                    || brake.connections_to(&databases[0].name).iter().any(|id| !earlier.contains(id))
             });
             brake.run("UNLOCK TABLES");
         });

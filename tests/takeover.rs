@@ -30,6 +30,7 @@ fn callers_keep_running_across_the_swap() {
     let server = Server::start(&[]);
     let database = server.database();
     let url = old_application(&database);
+    server.add_bystander();
     // Only the new function sets this variable. Its values come back negative.
     let call = |_, client: &mut Client| {
         let value = client.try_number(CALL)?;

@@ -87,6 +87,7 @@ fn a_long_transaction_is_named_and_callers_get_through_meanwhile() {
     (0..6).for_each(|index| blocker.create(&format!("n{index}"), "{}"));
     blocker.run("START TRANSACTION; DO seq_nextval('n0')");
     let named = format!("connection {} ", blocker.0.connection_id());
+    server.add_bystander();
 
     for change in [&["migrate"][..], &["alter", "n0", "--cache", "5"]] {
         let draw = |_, client: &mut Client| client.try_number("SELECT seq_nextval('n0')");

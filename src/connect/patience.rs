@@ -53,25 +53,31 @@ impl Session {
     }
 }
 
-/// MySQL can tell who holds a lock on seqdb's objects. MariaDB tells only who has a transaction open.
+/// MySQL can tell who holds a lock on seqdb's objects.
+const OLDEST_HOLDER: &str = r"
+    SELECT PROCESSLIST_ID, CONCAT_WS('@', PROCESSLIST_USER, PROCESSLIST_HOST), IFNULL(TIMER_WAIT DIV 1e12, 0)
+    FROM performance_schema.threads JOIN performance_schema.events_transactions_current USING (THREAD_ID)
+    JOIN performance_schema.metadata_locks ON OWNER_THREAD_ID = THREAD_ID
+    WHERE OBJECT_SCHEMA = DATABASE() AND OBJECT_NAME LIKE 'seq\_%' AND LOCK_STATUS = 'GRANTED'
+      AND STATE = 'ACTIVE' AND PROCESSLIST_ID <> CONNECTION_ID()
+    ORDER BY TIMER_WAIT DESC LIMIT 1";
+
+/// Needs only PROCESS, but MySQL 9 fails it while anyone's statement holds an emoji or raw bytes.
+const OLDEST_TRANSACTION: &str = "
+    SELECT ID, CONCAT_WS('@', USER, HOST), TIMESTAMPDIFF(SECOND, trx_started, NOW())
+    FROM information_schema.INNODB_TRX JOIN information_schema.PROCESSLIST ON ID = trx_mysql_thread_id
+    WHERE ID <> CONNECTION_ID() ORDER BY DB <=> DATABASE() DESC, trx_started LIMIT 1";
+
 async fn blocker(session: &mut Session) -> String {
-    let holds_our_lock = if session.server.is_mariadb() {
-        "DB <=> DATABASE()"
-    } else {
-        r"ID IN (SELECT PROCESSLIST_ID FROM performance_schema.metadata_locks
-           JOIN performance_schema.threads ON THREAD_ID = OWNER_THREAD_ID
-           WHERE OBJECT_SCHEMA = DATABASE() AND OBJECT_NAME LIKE 'seq\_%' AND LOCK_STATUS = 'GRANTED')"
-    };
-    for likeliest in [holds_our_lock, "DB <=> DATABASE()"] {
-        let oldest = format!(
-            "SELECT CONCAT(', likely on connection ', ID, ' (', USER, '@', HOST, ', open for ',
-               TIMESTAMPDIFF(SECOND, trx_started, NOW()), 's; KILL ', ID, ' ends it)')
-             FROM information_schema.INNODB_TRX JOIN information_schema.PROCESSLIST ON ID = trx_mysql_thread_id
-             WHERE ID <> CONNECTION_ID() ORDER BY {likeliest} DESC, trx_started LIMIT 1"
-        );
-        if let Ok(found) = session.conn.query_first(oldest).await {
-            return found.unwrap_or_default();
+    let mut unnamed = "";
+    for query in [OLDEST_HOLDER, OLDEST_TRANSACTION] {
+        match session.conn.query_first::<(u64, String, i64), _>(query).await {
+            Ok(Some((id, account, seconds))) => {
+                return format!(", likely on connection {id} ({account}, open for {seconds}s; KILL {id} ends it)");
+            }
+            Ok(None) => unnamed = "",
+            Err(_) => unnamed = " (with PROCESS, and SELECT on performance_schema, seqdb could name it)",
         }
     }
-    " (with the PROCESS privilege, seqdb could name it)".into()
+    unnamed.into()
 }

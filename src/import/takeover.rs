@@ -183,12 +183,17 @@ impl Queued {
         runner.conn.query_drop(format!("SET lock_wait_timeout = {seconds}")).await?;
         let connection = runner.conn.query_first("SELECT CONNECTION_ID()").await?.unwrap_or_default();
         let task = tokio::spawn(async move { runner.conn.query_drop(statement).await });
-        let waiting = format!(
-            "SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = {connection} AND STATE LIKE '%metadata lock'"
-        );
-        while !task.is_finished() && watcher.conn.query_first::<u8, _>(&waiting).await?.is_none() {
+        while !task.is_finished() && !waits_for_lock(watcher, connection).await? {
             sleep(Duration::from_millis(2)).await;
         }
         Ok(Self { connection, task })
     }
+}
+
+/// Not from `information_schema`, which MySQL 9 fails while anyone's statement holds an emoji or raw bytes.
+async fn waits_for_lock(watcher: &mut Session, connection: u64) -> Result<bool> {
+    let processes: Vec<mysql_async::Row> = watcher.conn.query("SHOW PROCESSLIST").await?;
+    let process = processes.iter().find(|process| process.get("Id") == Some(connection));
+    let state: Option<String> = process.and_then(|process| process.get("State")?);
+    Ok(state.is_some_and(|state| state.ends_with("metadata lock")))
 }

@@ -124,7 +124,8 @@ impl Database {
             std::thread::sleep(std::time::Duration::from_millis(fastrand::u64(150..400)));
             let waiting = "SELECT COUNT(*) FROM information_schema.INNODB_TRX JOIN information_schema.PROCESSLIST
                 ON ID = trx_mysql_thread_id WHERE trx_state = 'LOCK WAIT' AND DB = DATABASE()";
-            client.number(waiting) >= count
+            // On MySQL 9 this fails while another test's statement holds an emoji or raw bytes.
+            client.try_number(waiting).is_ok_and(|waiters| waiters >= count)
         });
     }
 }

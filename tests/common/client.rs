@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use mysql::prelude::{FromRow, Queryable};
-use mysql::{Conn, Error, MySqlError, Opts, OptsBuilder};
+use mysql::{Conn, Error, MySqlError, Opts, OptsBuilder, Row};
 
 /// A connection whose calls panic with the statement that failed.
 pub struct Client(pub Conn);
@@ -63,6 +63,12 @@ impl Client {
             Err(Error::MySqlError(error)) => error,
             other => panic!("{sql}: expected an error from the server, got {other:?}"),
         }
+    }
+
+    /// The ids of the connections that use a database. `information_schema` would fail beside a bystander.
+    pub fn connections_to(&mut self, database: &str) -> Vec<u64> {
+        let uses_it = |row: &Row| row.get::<Option<String>, _>("db").flatten().as_deref() == Some(database);
+        self.rows("SHOW PROCESSLIST").into_iter().filter(uses_it).filter_map(|row| row.get("Id")).collect()
     }
 
     #[track_caller]

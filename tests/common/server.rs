@@ -122,6 +122,14 @@ impl Server {
         Client::connect(&self.url("root", ""))
     }
 
+    /// Until the server stops, someone's transaction runs a statement that is not utf8mb3.
+    /// MySQL 9 then fails every read of `information_schema.PROCESSLIST` and `INNODB_TRX`.
+    pub fn add_bystander(&self) {
+        let mut bystander = self.connect();
+        bystander.run("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+        std::thread::spawn(move || bystander.try_run("DO SLEEP(3600), '😀'"));
+    }
+
     /// `mysql` or `mysqldump`, logged in as root.
     pub fn client_program(&self, name: &str) -> Command {
         let mut command = Command::new(program(&self.flavor, name));

@@ -27,7 +27,8 @@ BEGIN
     -- With innodb_rollback_on_timeout the transaction is gone, and a retry would run outside it.
     IF v_busy AND (v_tries_left = 0 OR @@global.innodb_rollback_on_timeout) THEN
       BEGIN
-        DECLARE CONTINUE HANDLER FOR 1227 BEGIN END;   -- no PROCESS privilege
+        -- No PROCESS privilege, or on MySQL 9 an emoji or raw bytes in anyone's statement.
+        DECLARE CONTINUE HANDLER FOR 1227, 3854 BEGIN END;
         SELECT trx_mysql_thread_id INTO v_blocker FROM information_schema.INNODB_TRX
         WHERE trx_mysql_thread_id <> CONNECTION_ID() AND trx_rows_locked > 0 ORDER BY trx_started LIMIT 1;
       END;
