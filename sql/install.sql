@@ -37,31 +37,31 @@ SET @seq_refusal = CASE
   WHEN NOT @seq_installed AND EXISTS (
     SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME IN (
       'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_opened',
-      'seq_gate', 'seq_lane', 'seq_imported', 'seq_takeover', 'seq_saved_grant',
-      'seq_migration', 'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3',
-      'seq_ticket_4', 'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8',
-      'seq_sequences', 'seq_counters', 'seq_fail', 'seq_lock', 'seq_check_options',
-      'seq_compile_format', 'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position',
-      'seq_write_position', 'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove',
-      'seq_pass_value', 'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw',
-      'seq_draw_standby', 'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby',
-      'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode', 'seq_nextval_for',
-      'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create', 'seq_alter',
-      'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance')
+      'seq_lane', 'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration',
+      'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4',
+      'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences',
+      'seq_counters', 'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format',
+      'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position',
+      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value',
+      'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby',
+      'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed',
+      'seq_draw_keyed_standby', 'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode',
+      'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create',
+      'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance')
     UNION ALL
     SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_NAME IN (
       'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_opened',
-      'seq_gate', 'seq_lane', 'seq_imported', 'seq_takeover', 'seq_saved_grant',
-      'seq_migration', 'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3',
-      'seq_ticket_4', 'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8',
-      'seq_sequences', 'seq_counters', 'seq_fail', 'seq_lock', 'seq_check_options',
-      'seq_compile_format', 'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position',
-      'seq_write_position', 'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove',
-      'seq_pass_value', 'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw',
-      'seq_draw_standby', 'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby',
-      'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode', 'seq_nextval_for',
-      'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create', 'seq_alter',
-      'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance'))
+      'seq_lane', 'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration',
+      'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4',
+      'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences',
+      'seq_counters', 'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format',
+      'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position',
+      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value',
+      'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby',
+      'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed',
+      'seq_draw_keyed_standby', 'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode',
+      'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create',
+      'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance'))
     THEN 'seqdb: a table or routine here has a name that seqdb needs; seqdb migrate --dry-run names it'
   END //
 
@@ -112,8 +112,8 @@ CREATE TABLE IF NOT EXISTS seq_definition (
   time_zone VARCHAR(64) NOT NULL,
   slot SMALLINT,                      -- which ticket table: 0 if sparse, NULL if gapless
   base_ticket BIGINT NOT NULL DEFAULT 0,
-  base_value DECIMAL(19) NOT NULL,    -- base_ticket stands for this value,
-  base_issued BOOLEAN NOT NULL DEFAULT FALSE,   -- or for the one after it if this is set
+  base_value DECIMAL(20) NOT NULL,    -- what base_ticket stands for, were there no end
+  base_issued BOOLEAN NOT NULL DEFAULT FALSE,   -- the value before base_value counts as issued
   epoch BIGINT NOT NULL DEFAULT 0,    -- random; renewing it revokes every cached block
   floor_value BIGINT,                 -- cached blocks may give only values past this one
   KEY by_slot (slot)
@@ -135,6 +135,8 @@ CREATE TABLE IF NOT EXISTS seq_counter (
 ) ENGINE = InnoDB COMMENT = 'seqdb' //
 
 -- Every counter that was ever opened, so that a deleted one is not taken for a new one.
+-- The rows of sequence 0 are gates, which exist only to be locked while a counter is opened.
+-- They have no table of their own, because every table costs every call.
 CREATE TABLE IF NOT EXISTS seq_opened (
   sequence_id BIGINT NOT NULL,
   period VARBINARY(10) NOT NULL,
@@ -142,24 +144,18 @@ CREATE TABLE IF NOT EXISTS seq_opened (
   PRIMARY KEY (sequence_id, period, counter_key)
 ) ENGINE = InnoDB COMMENT = 'seqdb' //
 
--- Rows that exist only to be locked while a counter is opened.
-CREATE TABLE IF NOT EXISTS seq_gate (
-  gate SMALLINT NOT NULL PRIMARY KEY
-) ENGINE = InnoDB COMMENT = 'seqdb' //
-
-INSERT IGNORE INTO seq_gate (gate)
+INSERT IGNORE INTO seq_opened (sequence_id, period, counter_key)
 WITH RECURSIVE digits (digit) AS (SELECT 0 UNION ALL SELECT digit + 1 FROM digits WHERE digit < 31)
-SELECT high.digit * 32 + low.digit FROM digits AS high CROSS JOIN digits AS low //
+SELECT 0, '', high.digit * 32 + low.digit FROM digits AS high CROSS JOIN digits AS low //
 
 -- A lane belongs to one connection at a time. The first 1024 are made in advance,
 -- because a locking read of a missing row locks the gap around it.
 CREATE TABLE IF NOT EXISTS seq_lane (
   lane INT NOT NULL PRIMARY KEY,
-  leases BLOB,                        -- the 16-byte tokens of the connection's cached blocks
-  swept TEXT                          -- JSON: for each slot, the ticket that the last sweep kept
-) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
+  leases BLOB                         -- the 16-byte tokens of the connection's cached blocks
+) ENGINE = InnoDB COMMENT = 'seqdb' //
 
-INSERT IGNORE INTO seq_lane (lane) SELECT gate FROM seq_gate //
+INSERT IGNORE INTO seq_lane (lane) SELECT counter_key FROM seq_opened WHERE sequence_id = 0 //
 
 -- What each import last read, so that the next one can tell what has moved.
 CREATE TABLE IF NOT EXISTS seq_imported (
@@ -186,7 +182,7 @@ CREATE TABLE IF NOT EXISTS seq_saved_grant (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
 
 INSERT INTO seq_migration (version, name, applied_on, checksum)
-VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '14793364667917575675')
+VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '7833788606822127382')
 ON DUPLICATE KEY UPDATE version = version //
 
 UPDATE seq_install SET routines_version = 1 WHERE id = 1 //
@@ -256,295 +252,153 @@ CREATE TABLE IF NOT EXISTS seq_ticket_8 (
 
 DROP FUNCTION IF EXISTS seq_draw_standby //
 
-CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
+CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 601810c208e9'
+COMMENT 'seqdb version 1 checksum c92412a72c67'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
-  DECLARE v_period VARBINARY(10);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
-    CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory)
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-  -- The usual call, for one more value of a sequence that this connection knows, skips all this.
-  IF (v_at > 0 AND p_count = 1) IS NOT TRUE THEN
-    IF v_id IS NULL THEN
-      CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
-    END IF;
-    IF p_count >= 1 IS NOT TRUE THEN
-      CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
-    ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
-      CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
-    ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
-      CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
-    END IF;
-    IF v_at > 0 IS NOT TRUE THEN
-      IF NOT @seq_page <=> v_id MOD 64 THEN
-        CASE IFNULL(@seq_page, -1)
-          WHEN 0 THEN SET @seq_page_0 = @seq_memory;
-          WHEN 1 THEN SET @seq_page_1 = @seq_memory;
-          WHEN 2 THEN SET @seq_page_2 = @seq_memory;
-          WHEN 3 THEN SET @seq_page_3 = @seq_memory;
-          WHEN 4 THEN SET @seq_page_4 = @seq_memory;
-          WHEN 5 THEN SET @seq_page_5 = @seq_memory;
-          WHEN 6 THEN SET @seq_page_6 = @seq_memory;
-          WHEN 7 THEN SET @seq_page_7 = @seq_memory;
-          WHEN 8 THEN SET @seq_page_8 = @seq_memory;
-          WHEN 9 THEN SET @seq_page_9 = @seq_memory;
-          WHEN 10 THEN SET @seq_page_10 = @seq_memory;
-          WHEN 11 THEN SET @seq_page_11 = @seq_memory;
-          WHEN 12 THEN SET @seq_page_12 = @seq_memory;
-          WHEN 13 THEN SET @seq_page_13 = @seq_memory;
-          WHEN 14 THEN SET @seq_page_14 = @seq_memory;
-          WHEN 15 THEN SET @seq_page_15 = @seq_memory;
-          WHEN 16 THEN SET @seq_page_16 = @seq_memory;
-          WHEN 17 THEN SET @seq_page_17 = @seq_memory;
-          WHEN 18 THEN SET @seq_page_18 = @seq_memory;
-          WHEN 19 THEN SET @seq_page_19 = @seq_memory;
-          WHEN 20 THEN SET @seq_page_20 = @seq_memory;
-          WHEN 21 THEN SET @seq_page_21 = @seq_memory;
-          WHEN 22 THEN SET @seq_page_22 = @seq_memory;
-          WHEN 23 THEN SET @seq_page_23 = @seq_memory;
-          WHEN 24 THEN SET @seq_page_24 = @seq_memory;
-          WHEN 25 THEN SET @seq_page_25 = @seq_memory;
-          WHEN 26 THEN SET @seq_page_26 = @seq_memory;
-          WHEN 27 THEN SET @seq_page_27 = @seq_memory;
-          WHEN 28 THEN SET @seq_page_28 = @seq_memory;
-          WHEN 29 THEN SET @seq_page_29 = @seq_memory;
-          WHEN 30 THEN SET @seq_page_30 = @seq_memory;
-          WHEN 31 THEN SET @seq_page_31 = @seq_memory;
-          WHEN 32 THEN SET @seq_page_32 = @seq_memory;
-          WHEN 33 THEN SET @seq_page_33 = @seq_memory;
-          WHEN 34 THEN SET @seq_page_34 = @seq_memory;
-          WHEN 35 THEN SET @seq_page_35 = @seq_memory;
-          WHEN 36 THEN SET @seq_page_36 = @seq_memory;
-          WHEN 37 THEN SET @seq_page_37 = @seq_memory;
-          WHEN 38 THEN SET @seq_page_38 = @seq_memory;
-          WHEN 39 THEN SET @seq_page_39 = @seq_memory;
-          WHEN 40 THEN SET @seq_page_40 = @seq_memory;
-          WHEN 41 THEN SET @seq_page_41 = @seq_memory;
-          WHEN 42 THEN SET @seq_page_42 = @seq_memory;
-          WHEN 43 THEN SET @seq_page_43 = @seq_memory;
-          WHEN 44 THEN SET @seq_page_44 = @seq_memory;
-          WHEN 45 THEN SET @seq_page_45 = @seq_memory;
-          WHEN 46 THEN SET @seq_page_46 = @seq_memory;
-          WHEN 47 THEN SET @seq_page_47 = @seq_memory;
-          WHEN 48 THEN SET @seq_page_48 = @seq_memory;
-          WHEN 49 THEN SET @seq_page_49 = @seq_memory;
-          WHEN 50 THEN SET @seq_page_50 = @seq_memory;
-          WHEN 51 THEN SET @seq_page_51 = @seq_memory;
-          WHEN 52 THEN SET @seq_page_52 = @seq_memory;
-          WHEN 53 THEN SET @seq_page_53 = @seq_memory;
-          WHEN 54 THEN SET @seq_page_54 = @seq_memory;
-          WHEN 55 THEN SET @seq_page_55 = @seq_memory;
-          WHEN 56 THEN SET @seq_page_56 = @seq_memory;
-          WHEN 57 THEN SET @seq_page_57 = @seq_memory;
-          WHEN 58 THEN SET @seq_page_58 = @seq_memory;
-          WHEN 59 THEN SET @seq_page_59 = @seq_memory;
-          WHEN 60 THEN SET @seq_page_60 = @seq_memory;
-          WHEN 61 THEN SET @seq_page_61 = @seq_memory;
-          WHEN 62 THEN SET @seq_page_62 = @seq_memory;
-          WHEN 63 THEN SET @seq_page_63 = @seq_memory;
-          ELSE BEGIN END;
-        END CASE;
-        SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
-          @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
-          @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
-          @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
-          @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
-          @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
-          @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
-          @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
-          @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
-          @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
-          @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
-          @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
-      END IF;
-      SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
-      IF v_at = 0 THEN
-        SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
-      END IF;
-    END IF;
-  END IF;
-
-  IF v_cache_size > 1 THEN
-    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
-      IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        -- Where setval has reached into the block, what lies beyond it is still this connection's.
-        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
-          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
-        IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
-          SET v_value = NULL;
-        END IF;
-      END IF;
-    END IF;
-  END IF;
-
-  IF v_value IS NULL THEN
-    IF @@insert_id <> 0 OR @@global.read_only
-        OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
-        WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
-        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
-        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
-    END IF;
-    IF v_slot IS NOT NULL THEN
+  -- Every step costs, so one test lets the usual call go straight to its ticket.
+  IF v_cache_size > 1 OR v_slot IS NULL OR v_at IS NOT TRUE OR @seq_lane IS NULL OR @@insert_id <> 0 OR @@global.read_only
+      OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+    IF v_slot IS NULL OR v_at IS NOT TRUE THEN
       BEGIN
-        DECLARE v_tries INT DEFAULT 0;
-        IF @seq_lane IS NULL THEN
-          BEGIN
-            DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
-            WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
-              SET v_lane = v_lane + @@global.auto_increment_increment;
-            END WHILE;
-            SET @seq_lane = v_lane;
-          END;
+        DECLARE v_id BIGINT;
+        DECLARE v_period VARBINARY(10);
+        -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+          base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+          id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+          CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
+          INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+          v_base, v_at, v_id, v_period
+          FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+        IF v_id IS NULL THEN
+          CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
         END IF;
-
-        drawing: LOOP
-          CASE v_slot
-            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-          END CASE;
-
-          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
-          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            LEAVE drawing;
-          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+        IF v_at > 0 IS NOT TRUE THEN
+          IF NOT @seq_page <=> v_id MOD 64 THEN
+            CASE IFNULL(@seq_page, -1)
+              WHEN 0 THEN SET @seq_page_0 = @seq_memory;
+              WHEN 1 THEN SET @seq_page_1 = @seq_memory;
+              WHEN 2 THEN SET @seq_page_2 = @seq_memory;
+              WHEN 3 THEN SET @seq_page_3 = @seq_memory;
+              WHEN 4 THEN SET @seq_page_4 = @seq_memory;
+              WHEN 5 THEN SET @seq_page_5 = @seq_memory;
+              WHEN 6 THEN SET @seq_page_6 = @seq_memory;
+              WHEN 7 THEN SET @seq_page_7 = @seq_memory;
+              WHEN 8 THEN SET @seq_page_8 = @seq_memory;
+              WHEN 9 THEN SET @seq_page_9 = @seq_memory;
+              WHEN 10 THEN SET @seq_page_10 = @seq_memory;
+              WHEN 11 THEN SET @seq_page_11 = @seq_memory;
+              WHEN 12 THEN SET @seq_page_12 = @seq_memory;
+              WHEN 13 THEN SET @seq_page_13 = @seq_memory;
+              WHEN 14 THEN SET @seq_page_14 = @seq_memory;
+              WHEN 15 THEN SET @seq_page_15 = @seq_memory;
+              WHEN 16 THEN SET @seq_page_16 = @seq_memory;
+              WHEN 17 THEN SET @seq_page_17 = @seq_memory;
+              WHEN 18 THEN SET @seq_page_18 = @seq_memory;
+              WHEN 19 THEN SET @seq_page_19 = @seq_memory;
+              WHEN 20 THEN SET @seq_page_20 = @seq_memory;
+              WHEN 21 THEN SET @seq_page_21 = @seq_memory;
+              WHEN 22 THEN SET @seq_page_22 = @seq_memory;
+              WHEN 23 THEN SET @seq_page_23 = @seq_memory;
+              WHEN 24 THEN SET @seq_page_24 = @seq_memory;
+              WHEN 25 THEN SET @seq_page_25 = @seq_memory;
+              WHEN 26 THEN SET @seq_page_26 = @seq_memory;
+              WHEN 27 THEN SET @seq_page_27 = @seq_memory;
+              WHEN 28 THEN SET @seq_page_28 = @seq_memory;
+              WHEN 29 THEN SET @seq_page_29 = @seq_memory;
+              WHEN 30 THEN SET @seq_page_30 = @seq_memory;
+              WHEN 31 THEN SET @seq_page_31 = @seq_memory;
+              WHEN 32 THEN SET @seq_page_32 = @seq_memory;
+              WHEN 33 THEN SET @seq_page_33 = @seq_memory;
+              WHEN 34 THEN SET @seq_page_34 = @seq_memory;
+              WHEN 35 THEN SET @seq_page_35 = @seq_memory;
+              WHEN 36 THEN SET @seq_page_36 = @seq_memory;
+              WHEN 37 THEN SET @seq_page_37 = @seq_memory;
+              WHEN 38 THEN SET @seq_page_38 = @seq_memory;
+              WHEN 39 THEN SET @seq_page_39 = @seq_memory;
+              WHEN 40 THEN SET @seq_page_40 = @seq_memory;
+              WHEN 41 THEN SET @seq_page_41 = @seq_memory;
+              WHEN 42 THEN SET @seq_page_42 = @seq_memory;
+              WHEN 43 THEN SET @seq_page_43 = @seq_memory;
+              WHEN 44 THEN SET @seq_page_44 = @seq_memory;
+              WHEN 45 THEN SET @seq_page_45 = @seq_memory;
+              WHEN 46 THEN SET @seq_page_46 = @seq_memory;
+              WHEN 47 THEN SET @seq_page_47 = @seq_memory;
+              WHEN 48 THEN SET @seq_page_48 = @seq_memory;
+              WHEN 49 THEN SET @seq_page_49 = @seq_memory;
+              WHEN 50 THEN SET @seq_page_50 = @seq_memory;
+              WHEN 51 THEN SET @seq_page_51 = @seq_memory;
+              WHEN 52 THEN SET @seq_page_52 = @seq_memory;
+              WHEN 53 THEN SET @seq_page_53 = @seq_memory;
+              WHEN 54 THEN SET @seq_page_54 = @seq_memory;
+              WHEN 55 THEN SET @seq_page_55 = @seq_memory;
+              WHEN 56 THEN SET @seq_page_56 = @seq_memory;
+              WHEN 57 THEN SET @seq_page_57 = @seq_memory;
+              WHEN 58 THEN SET @seq_page_58 = @seq_memory;
+              WHEN 59 THEN SET @seq_page_59 = @seq_memory;
+              WHEN 60 THEN SET @seq_page_60 = @seq_memory;
+              WHEN 61 THEN SET @seq_page_61 = @seq_memory;
+              WHEN 62 THEN SET @seq_page_62 = @seq_memory;
+              WHEN 63 THEN SET @seq_page_63 = @seq_memory;
+              ELSE BEGIN END;
+            END CASE;
+            SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
+              @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
+              @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
+              @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
+              @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
+              @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
+              @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
+              @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
+              @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
+              @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
+              @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
+              @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
           END IF;
-
-          SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
-            IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
-            * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
-            MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
-            NULL));
-          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-            LEAVE drawing;
-          END IF;
-          -- The last block of a lap may be too short for a range. The next ticket starts a new lap.
-          SET v_tries = v_tries + 1;
-          IF NOT v_cycles OR v_tries = 64 THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
-          END IF;
-        END LOOP;
-
-        IF v_cache_size > 1 THEN
-          BEGIN
-            DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
-            -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
-              LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
-            SET @seq_leased = TRUE;
-            SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
-              CONCAT(RPAD((v_value + (p_count - 1) * v_step), 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
-              IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
-          END;
-        END IF;
-        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
-          IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
-              AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
-            BEGIN
-              DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
-              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-              DECLARE v_kept BIGINT;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              SELECT JSON_EXTRACT(swept, v_path) INTO v_kept FROM seq_lane WHERE lane = @seq_lane LIMIT 1 LOCK IN SHARE MODE;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
-              IF v_kept < v_ticket THEN
-                CASE v_slot
-                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                END CASE;
-
-              END IF;
-            END;
-          ELSE
-            DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
-            SET @seq_lane = NULL;
+          SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
+          IF v_at = 0 THEN
+            SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
           END IF;
         END IF;
-      END;
-    ELSE
-      IF v_period IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
-      END IF;
-      IF LENGTH('') > 0 OR v_period <> '' THEN
-        BEGIN
-          DECLARE v_opened BOOLEAN DEFAULT FALSE;
-          DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
-          IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-              AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-            SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+        IF v_slot IS NULL THEN
+          IF @@insert_id <> 0 OR @@global.read_only
+              OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+            CALL seq_fail('unsafe', p_name, CASE
+              WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+              WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+              WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+              ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
           END IF;
-          IF NOT v_opened THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+          IF v_period IS NULL THEN
+            CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
           END IF;
-          IF NOT v_opened THEN
-            INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-              VALUES (v_id, v_period, '', v_base, FALSE);
-          END IF;
-        END;
-      END IF;
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
-        WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
-      IF ((v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
-        IF v_value IS NULL THEN
-          -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
           IF LENGTH('') > 0 OR v_period <> '' THEN
             BEGIN
               DECLARE v_opened BOOLEAN DEFAULT FALSE;
               DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+              IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
+                  AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+                SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+              END IF;
               IF NOT v_opened THEN
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
+                UPDATE seq_opened SET period = period
+                  WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
                 INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
               END IF;
@@ -557,318 +411,352 @@ BEGIN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
             WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-        END IF;
-        IF v_value IS NULL THEN
-          CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-        ELSEIF NOT (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-          IF NOT v_cycles THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+
+          IF (v_value BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+            IF v_value IS NULL THEN
+              -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
+              IF LENGTH('') > 0 OR v_period <> '' THEN
+                BEGIN
+                  DECLARE v_opened BOOLEAN DEFAULT FALSE;
+                  DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+                  IF NOT v_opened THEN
+                    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+                    UPDATE seq_opened SET period = period
+                      WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+                    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+                    INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+                  END IF;
+                  IF NOT v_opened THEN
+                    INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+                      VALUES (v_id, v_period, '', v_base, FALSE);
+                  END IF;
+                END;
+              END IF;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+                WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+            END IF;
+            IF v_value IS NULL THEN
+              CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+            ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
+              IF NOT v_cycles THEN
+                CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+                  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+              END IF;
+              SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+            END IF;
           END IF;
-          SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_counter SET counter_value = v_value, issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+          SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+          RETURN v_value;
+        END IF;
+      END;
+    END IF;
+    IF v_cache_size > 1 THEN
+      IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+          WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+        IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+          -- Where setval has reached into the block, what lies beyond it is still this connection's.
+          SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+            v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+          IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+            SET v_value = NULL;
+          END IF;
+        END IF;
+        IF v_value IS NOT NULL THEN
+          SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+          RETURN v_value;
         END IF;
       END IF;
-
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+    END IF;
+    IF @@insert_id <> 0 OR @@global.read_only
+        OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+      CALL seq_fail('unsafe', p_name, CASE
+        WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+    END IF;
+    IF @seq_lane IS NULL THEN
+      BEGIN
+        DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
+        WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
+          SET v_lane = v_lane + @@global.auto_increment_increment;
+        END WHILE;
+        SET @seq_lane = v_lane;
+      END;
     END IF;
   END IF;
 
-  SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
-  RETURN v_value;
+  CASE
+    WHEN v_slot = 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+  END CASE;
+
+  SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+  -- The usual ticket needs nothing more.
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+      AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN v_value;
+  ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+  END IF;
+
+  SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
+    IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
+    * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
+    MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
+    NULL));
+  IF v_value BETWEEN v_min_value AND v_max_value THEN
+    IF v_cache_size > 1 THEN
+      BEGIN
+        DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
+        -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+          LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
+        SET @seq_leased = TRUE;
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
+          CONCAT(RPAD(v_value, 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
+          IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
+      END;
+    END IF;
+    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+      IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
+          AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
+        BEGIN
+          DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
+          CASE
+            WHEN v_slot = 1 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 2 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 3 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 4 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 5 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 6 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 7 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 8 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 0 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+          END CASE;
+
+        END;
+      ELSE
+        DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
+        SET @seq_lane = NULL;
+      END IF;
+    END IF;
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN v_value;
+  END IF;
+  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
 END //
 
 DROP FUNCTION IF EXISTS seq_draw //
 
-CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
+CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 601810c208e9'
+COMMENT 'seqdb version 1 checksum c92412a72c67'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
-  DECLARE v_period VARBINARY(10);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
-    CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory)
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-  -- The usual call, for one more value of a sequence that this connection knows, skips all this.
-  IF (v_at > 0 AND p_count = 1) IS NOT TRUE THEN
-    IF v_id IS NULL THEN
-      CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
-    END IF;
-    IF p_count >= 1 IS NOT TRUE THEN
-      CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
-    ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
-      CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
-    ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
-      CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
-    END IF;
-    IF v_at > 0 IS NOT TRUE THEN
-      IF NOT @seq_page <=> v_id MOD 64 THEN
-        CASE IFNULL(@seq_page, -1)
-          WHEN 0 THEN SET @seq_page_0 = @seq_memory;
-          WHEN 1 THEN SET @seq_page_1 = @seq_memory;
-          WHEN 2 THEN SET @seq_page_2 = @seq_memory;
-          WHEN 3 THEN SET @seq_page_3 = @seq_memory;
-          WHEN 4 THEN SET @seq_page_4 = @seq_memory;
-          WHEN 5 THEN SET @seq_page_5 = @seq_memory;
-          WHEN 6 THEN SET @seq_page_6 = @seq_memory;
-          WHEN 7 THEN SET @seq_page_7 = @seq_memory;
-          WHEN 8 THEN SET @seq_page_8 = @seq_memory;
-          WHEN 9 THEN SET @seq_page_9 = @seq_memory;
-          WHEN 10 THEN SET @seq_page_10 = @seq_memory;
-          WHEN 11 THEN SET @seq_page_11 = @seq_memory;
-          WHEN 12 THEN SET @seq_page_12 = @seq_memory;
-          WHEN 13 THEN SET @seq_page_13 = @seq_memory;
-          WHEN 14 THEN SET @seq_page_14 = @seq_memory;
-          WHEN 15 THEN SET @seq_page_15 = @seq_memory;
-          WHEN 16 THEN SET @seq_page_16 = @seq_memory;
-          WHEN 17 THEN SET @seq_page_17 = @seq_memory;
-          WHEN 18 THEN SET @seq_page_18 = @seq_memory;
-          WHEN 19 THEN SET @seq_page_19 = @seq_memory;
-          WHEN 20 THEN SET @seq_page_20 = @seq_memory;
-          WHEN 21 THEN SET @seq_page_21 = @seq_memory;
-          WHEN 22 THEN SET @seq_page_22 = @seq_memory;
-          WHEN 23 THEN SET @seq_page_23 = @seq_memory;
-          WHEN 24 THEN SET @seq_page_24 = @seq_memory;
-          WHEN 25 THEN SET @seq_page_25 = @seq_memory;
-          WHEN 26 THEN SET @seq_page_26 = @seq_memory;
-          WHEN 27 THEN SET @seq_page_27 = @seq_memory;
-          WHEN 28 THEN SET @seq_page_28 = @seq_memory;
-          WHEN 29 THEN SET @seq_page_29 = @seq_memory;
-          WHEN 30 THEN SET @seq_page_30 = @seq_memory;
-          WHEN 31 THEN SET @seq_page_31 = @seq_memory;
-          WHEN 32 THEN SET @seq_page_32 = @seq_memory;
-          WHEN 33 THEN SET @seq_page_33 = @seq_memory;
-          WHEN 34 THEN SET @seq_page_34 = @seq_memory;
-          WHEN 35 THEN SET @seq_page_35 = @seq_memory;
-          WHEN 36 THEN SET @seq_page_36 = @seq_memory;
-          WHEN 37 THEN SET @seq_page_37 = @seq_memory;
-          WHEN 38 THEN SET @seq_page_38 = @seq_memory;
-          WHEN 39 THEN SET @seq_page_39 = @seq_memory;
-          WHEN 40 THEN SET @seq_page_40 = @seq_memory;
-          WHEN 41 THEN SET @seq_page_41 = @seq_memory;
-          WHEN 42 THEN SET @seq_page_42 = @seq_memory;
-          WHEN 43 THEN SET @seq_page_43 = @seq_memory;
-          WHEN 44 THEN SET @seq_page_44 = @seq_memory;
-          WHEN 45 THEN SET @seq_page_45 = @seq_memory;
-          WHEN 46 THEN SET @seq_page_46 = @seq_memory;
-          WHEN 47 THEN SET @seq_page_47 = @seq_memory;
-          WHEN 48 THEN SET @seq_page_48 = @seq_memory;
-          WHEN 49 THEN SET @seq_page_49 = @seq_memory;
-          WHEN 50 THEN SET @seq_page_50 = @seq_memory;
-          WHEN 51 THEN SET @seq_page_51 = @seq_memory;
-          WHEN 52 THEN SET @seq_page_52 = @seq_memory;
-          WHEN 53 THEN SET @seq_page_53 = @seq_memory;
-          WHEN 54 THEN SET @seq_page_54 = @seq_memory;
-          WHEN 55 THEN SET @seq_page_55 = @seq_memory;
-          WHEN 56 THEN SET @seq_page_56 = @seq_memory;
-          WHEN 57 THEN SET @seq_page_57 = @seq_memory;
-          WHEN 58 THEN SET @seq_page_58 = @seq_memory;
-          WHEN 59 THEN SET @seq_page_59 = @seq_memory;
-          WHEN 60 THEN SET @seq_page_60 = @seq_memory;
-          WHEN 61 THEN SET @seq_page_61 = @seq_memory;
-          WHEN 62 THEN SET @seq_page_62 = @seq_memory;
-          WHEN 63 THEN SET @seq_page_63 = @seq_memory;
-          ELSE BEGIN END;
-        END CASE;
-        SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
-          @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
-          @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
-          @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
-          @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
-          @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
-          @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
-          @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
-          @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
-          @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
-          @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
-          @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
-      END IF;
-      SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
-      IF v_at = 0 THEN
-        SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
-      END IF;
-    END IF;
-  END IF;
-
-  IF v_cache_size > 1 THEN
-    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
-      IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        -- Where setval has reached into the block, what lies beyond it is still this connection's.
-        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
-          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
-        IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
-          SET v_value = NULL;
-        END IF;
-      END IF;
-    END IF;
-  END IF;
-
-  IF v_value IS NULL THEN
-    IF @@insert_id <> 0 OR @@global.read_only
-        OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
-        WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
-        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
-        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
-    END IF;
-    IF v_slot IS NOT NULL THEN
+  -- Every step costs, so one test lets the usual call go straight to its ticket.
+  IF v_cache_size > 1 OR v_slot IS NULL OR v_at IS NOT TRUE OR @seq_lane IS NULL OR @@insert_id <> 0 OR @@global.read_only
+      OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+    IF v_slot IS NULL OR v_at IS NOT TRUE THEN
       BEGIN
-        DECLARE v_tries INT DEFAULT 0;
-        IF @seq_lane IS NULL THEN
-          BEGIN
-            DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
-            WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
-              SET v_lane = v_lane + @@global.auto_increment_increment;
-            END WHILE;
-            SET @seq_lane = v_lane;
-          END;
+        DECLARE v_id BIGINT;
+        DECLARE v_period VARBINARY(10);
+        -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+          base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+          id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+          CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
+          INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+          v_base, v_at, v_id, v_period
+          FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+        IF v_id IS NULL THEN
+          CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
         END IF;
-
-        drawing: LOOP
-          CASE v_slot
-            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-          END CASE;
-
-          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
-          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            LEAVE drawing;
-          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+        IF v_at > 0 IS NOT TRUE THEN
+          IF NOT @seq_page <=> v_id MOD 64 THEN
+            CASE IFNULL(@seq_page, -1)
+              WHEN 0 THEN SET @seq_page_0 = @seq_memory;
+              WHEN 1 THEN SET @seq_page_1 = @seq_memory;
+              WHEN 2 THEN SET @seq_page_2 = @seq_memory;
+              WHEN 3 THEN SET @seq_page_3 = @seq_memory;
+              WHEN 4 THEN SET @seq_page_4 = @seq_memory;
+              WHEN 5 THEN SET @seq_page_5 = @seq_memory;
+              WHEN 6 THEN SET @seq_page_6 = @seq_memory;
+              WHEN 7 THEN SET @seq_page_7 = @seq_memory;
+              WHEN 8 THEN SET @seq_page_8 = @seq_memory;
+              WHEN 9 THEN SET @seq_page_9 = @seq_memory;
+              WHEN 10 THEN SET @seq_page_10 = @seq_memory;
+              WHEN 11 THEN SET @seq_page_11 = @seq_memory;
+              WHEN 12 THEN SET @seq_page_12 = @seq_memory;
+              WHEN 13 THEN SET @seq_page_13 = @seq_memory;
+              WHEN 14 THEN SET @seq_page_14 = @seq_memory;
+              WHEN 15 THEN SET @seq_page_15 = @seq_memory;
+              WHEN 16 THEN SET @seq_page_16 = @seq_memory;
+              WHEN 17 THEN SET @seq_page_17 = @seq_memory;
+              WHEN 18 THEN SET @seq_page_18 = @seq_memory;
+              WHEN 19 THEN SET @seq_page_19 = @seq_memory;
+              WHEN 20 THEN SET @seq_page_20 = @seq_memory;
+              WHEN 21 THEN SET @seq_page_21 = @seq_memory;
+              WHEN 22 THEN SET @seq_page_22 = @seq_memory;
+              WHEN 23 THEN SET @seq_page_23 = @seq_memory;
+              WHEN 24 THEN SET @seq_page_24 = @seq_memory;
+              WHEN 25 THEN SET @seq_page_25 = @seq_memory;
+              WHEN 26 THEN SET @seq_page_26 = @seq_memory;
+              WHEN 27 THEN SET @seq_page_27 = @seq_memory;
+              WHEN 28 THEN SET @seq_page_28 = @seq_memory;
+              WHEN 29 THEN SET @seq_page_29 = @seq_memory;
+              WHEN 30 THEN SET @seq_page_30 = @seq_memory;
+              WHEN 31 THEN SET @seq_page_31 = @seq_memory;
+              WHEN 32 THEN SET @seq_page_32 = @seq_memory;
+              WHEN 33 THEN SET @seq_page_33 = @seq_memory;
+              WHEN 34 THEN SET @seq_page_34 = @seq_memory;
+              WHEN 35 THEN SET @seq_page_35 = @seq_memory;
+              WHEN 36 THEN SET @seq_page_36 = @seq_memory;
+              WHEN 37 THEN SET @seq_page_37 = @seq_memory;
+              WHEN 38 THEN SET @seq_page_38 = @seq_memory;
+              WHEN 39 THEN SET @seq_page_39 = @seq_memory;
+              WHEN 40 THEN SET @seq_page_40 = @seq_memory;
+              WHEN 41 THEN SET @seq_page_41 = @seq_memory;
+              WHEN 42 THEN SET @seq_page_42 = @seq_memory;
+              WHEN 43 THEN SET @seq_page_43 = @seq_memory;
+              WHEN 44 THEN SET @seq_page_44 = @seq_memory;
+              WHEN 45 THEN SET @seq_page_45 = @seq_memory;
+              WHEN 46 THEN SET @seq_page_46 = @seq_memory;
+              WHEN 47 THEN SET @seq_page_47 = @seq_memory;
+              WHEN 48 THEN SET @seq_page_48 = @seq_memory;
+              WHEN 49 THEN SET @seq_page_49 = @seq_memory;
+              WHEN 50 THEN SET @seq_page_50 = @seq_memory;
+              WHEN 51 THEN SET @seq_page_51 = @seq_memory;
+              WHEN 52 THEN SET @seq_page_52 = @seq_memory;
+              WHEN 53 THEN SET @seq_page_53 = @seq_memory;
+              WHEN 54 THEN SET @seq_page_54 = @seq_memory;
+              WHEN 55 THEN SET @seq_page_55 = @seq_memory;
+              WHEN 56 THEN SET @seq_page_56 = @seq_memory;
+              WHEN 57 THEN SET @seq_page_57 = @seq_memory;
+              WHEN 58 THEN SET @seq_page_58 = @seq_memory;
+              WHEN 59 THEN SET @seq_page_59 = @seq_memory;
+              WHEN 60 THEN SET @seq_page_60 = @seq_memory;
+              WHEN 61 THEN SET @seq_page_61 = @seq_memory;
+              WHEN 62 THEN SET @seq_page_62 = @seq_memory;
+              WHEN 63 THEN SET @seq_page_63 = @seq_memory;
+              ELSE BEGIN END;
+            END CASE;
+            SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
+              @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
+              @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
+              @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
+              @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
+              @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
+              @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
+              @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
+              @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
+              @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
+              @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
+              @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
           END IF;
-
-          SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
-            IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
-            * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
-            MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
-            NULL));
-          IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-            LEAVE drawing;
-          END IF;
-          -- The last block of a lap may be too short for a range. The next ticket starts a new lap.
-          SET v_tries = v_tries + 1;
-          IF NOT v_cycles OR v_tries = 64 THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
-          END IF;
-        END LOOP;
-
-        IF v_cache_size > 1 THEN
-          BEGIN
-            DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
-            -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
-              LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
-            SET @seq_leased = TRUE;
-            SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
-              CONCAT(RPAD((v_value + (p_count - 1) * v_step), 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
-              IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
-          END;
-        END IF;
-        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
-          IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
-              AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
-            BEGIN
-              DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
-              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-              DECLARE v_kept BIGINT;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              SELECT JSON_EXTRACT(swept, v_path) INTO v_kept FROM seq_lane WHERE lane = @seq_lane LIMIT 1 LOCK IN SHARE MODE;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
-              IF v_kept < v_ticket THEN
-                CASE v_slot
-                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                END CASE;
-
-              END IF;
-            END;
-          ELSE
-            DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
-            SET @seq_lane = NULL;
+          SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
+          IF v_at = 0 THEN
+            SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
           END IF;
         END IF;
-      END;
-    ELSE
-      IF v_period IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
-      END IF;
-      IF LENGTH('') > 0 OR v_period <> '' THEN
-        BEGIN
-          DECLARE v_opened BOOLEAN DEFAULT FALSE;
-          DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
-          IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-              AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-            SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+        IF v_slot IS NULL THEN
+          IF @@insert_id <> 0 OR @@global.read_only
+              OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+            CALL seq_fail('unsafe', p_name, CASE
+              WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+              WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+              WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+              ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
           END IF;
-          IF NOT v_opened THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+          IF v_period IS NULL THEN
+            CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
           END IF;
-          IF NOT v_opened THEN
-            INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-              VALUES (v_id, v_period, '', v_base, FALSE);
-          END IF;
-        END;
-      END IF;
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
-        WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-
-      IF ((v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
-        IF v_value IS NULL THEN
-          -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
           IF LENGTH('') > 0 OR v_period <> '' THEN
             BEGIN
               DECLARE v_opened BOOLEAN DEFAULT FALSE;
               DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+              IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
+                  AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+                SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+              END IF;
               IF NOT v_opened THEN
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
+                UPDATE seq_opened SET period = period
+                  WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
                 INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
               END IF;
@@ -881,33 +769,209 @@ BEGIN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
             WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
-        END IF;
-        IF v_value IS NULL THEN
-          CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-        ELSEIF NOT (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-          IF NOT v_cycles THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+
+          IF (v_value BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+            IF v_value IS NULL THEN
+              -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
+              IF LENGTH('') > 0 OR v_period <> '' THEN
+                BEGIN
+                  DECLARE v_opened BOOLEAN DEFAULT FALSE;
+                  DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+                  IF NOT v_opened THEN
+                    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+                    UPDATE seq_opened SET period = period
+                      WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+                    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+                    INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+                  END IF;
+                  IF NOT v_opened THEN
+                    INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+                      VALUES (v_id, v_period, '', v_base, FALSE);
+                  END IF;
+                END;
+              END IF;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+                WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+            END IF;
+            IF v_value IS NULL THEN
+              CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+            ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
+              IF NOT v_cycles THEN
+                CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+                  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+              END IF;
+              SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+            END IF;
           END IF;
-          SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_counter SET counter_value = v_value, issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+          SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+          RETURN v_value;
+        END IF;
+      END;
+    END IF;
+    IF v_cache_size > 1 THEN
+      IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+          WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+        IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+          -- Where setval has reached into the block, what lies beyond it is still this connection's.
+          SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+            v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+          IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+            SET v_value = NULL;
+          END IF;
+        END IF;
+        IF v_value IS NOT NULL THEN
+          SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+          RETURN v_value;
         END IF;
       END IF;
-
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+    END IF;
+    IF @@insert_id <> 0 OR @@global.read_only
+        OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+      CALL seq_fail('unsafe', p_name, CASE
+        WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+    END IF;
+    IF @seq_lane IS NULL THEN
+      BEGIN
+        DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
+        WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
+          SET v_lane = v_lane + @@global.auto_increment_increment;
+        END WHILE;
+        SET @seq_lane = v_lane;
+      END;
     END IF;
   END IF;
 
-  SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
-  RETURN v_value;
+  CASE
+    WHEN v_slot = 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+  END CASE;
+
+  SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+  -- The usual ticket needs nothing more.
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+      AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN v_value;
+  ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+  END IF;
+
+  SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
+    IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
+    * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
+    MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
+    NULL));
+  IF v_value BETWEEN v_min_value AND v_max_value THEN
+    IF v_cache_size > 1 THEN
+      BEGIN
+        DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
+        -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+          LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
+        SET @seq_leased = TRUE;
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
+          CONCAT(RPAD(v_value, 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
+          IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
+      END;
+    END IF;
+    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+      IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
+          AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
+        BEGIN
+          DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
+          CASE
+            WHEN v_slot = 1 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 2 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 3 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 4 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 5 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 6 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 7 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 8 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 0 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+          END CASE;
+
+        END;
+      ELSE
+        DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
+        SET @seq_lane = NULL;
+      END IF;
+    END IF;
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN v_value;
+  END IF;
+  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_standby //
 
-CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
+CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum a661b1adfc63'
+COMMENT 'seqdb version 1 checksum 0c963d614a27'
 RETURN NULL //
 
 DROP FUNCTION IF EXISTS seq_draw_code_standby //
@@ -915,11 +979,12 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 00aee42a18b3'
+COMMENT 'seqdb version 1 checksum d895ffc18121'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_code TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_number_width INT;
@@ -927,13 +992,13 @@ BEGIN
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)),
     DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone), code_pattern), number_width
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -1033,23 +1098,8 @@ BEGIN
       SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
     END IF;
   END IF;
-  IF v_cache_size > 1 THEN
-    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
-      IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        -- Where setval has reached into the block, what lies beyond it is still this connection's.
-        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
-          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
-        IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
-          SET v_value = NULL;
-        END IF;
-      END IF;
-    END IF;
-  END IF;
 
-  IF v_value IS NULL THEN
+  IF v_slot IS NULL THEN
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
       CALL seq_fail('unsafe', p_name, CASE
@@ -1058,181 +1108,228 @@ BEGIN
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
         ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
     END IF;
-    IF v_slot IS NOT NULL THEN
+    IF v_period IS NULL THEN
+      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    END IF;
+    IF LENGTH('') > 0 OR v_period <> '' THEN
       BEGIN
-        DECLARE v_tries INT DEFAULT 0;
-        IF @seq_lane IS NULL THEN
-          BEGIN
-            DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
-            WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
-              SET v_lane = v_lane + @@global.auto_increment_increment;
-            END WHILE;
-            SET @seq_lane = v_lane;
-          END;
+        DECLARE v_opened BOOLEAN DEFAULT FALSE;
+        DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+        IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
+            AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
-
-        drawing: LOOP
-          CASE v_slot
-            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-          END CASE;
-
-          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
-          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            LEAVE drawing;
-          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          END IF;
-
-          SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
-            IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
-            * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
-            MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
-            NULL));
-          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-            LEAVE drawing;
-          END IF;
-          -- The last block of a lap may be too short for a range. The next ticket starts a new lap.
-          SET v_tries = v_tries + 1;
-          IF NOT v_cycles OR v_tries = 64 THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
-          END IF;
-        END LOOP;
-
-        IF v_cache_size > 1 THEN
-          BEGIN
-            DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
-            -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
-              LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
-            SET @seq_leased = TRUE;
-            SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
-              CONCAT(RPAD((v_value + (1 - 1) * v_step), 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
-              IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
-          END;
+        IF NOT v_opened THEN
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_opened SET period = period
+            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
         END IF;
-        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
-          IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
-              AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
-            BEGIN
-              DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
-              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-              DECLARE v_kept BIGINT;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              SELECT JSON_EXTRACT(swept, v_path) INTO v_kept FROM seq_lane WHERE lane = @seq_lane LIMIT 1 LOCK IN SHARE MODE;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
-              IF v_kept < v_ticket THEN
-                CASE v_slot
-                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                END CASE;
-
-              END IF;
-            END;
-          ELSE
-            DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
-            SET @seq_lane = NULL;
-          END IF;
+        IF NOT v_opened THEN
+          INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+            VALUES (v_id, v_period, '', v_base, FALSE);
         END IF;
       END;
-    ELSE
-      IF v_period IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
-      END IF;
-      IF LENGTH('') > 0 OR v_period <> '' THEN
-        BEGIN
-          DECLARE v_opened BOOLEAN DEFAULT FALSE;
-          DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
-          IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-              AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-            SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
-          END IF;
-          IF NOT v_opened THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
-          END IF;
-          IF NOT v_opened THEN
-            INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-              VALUES (v_id, v_period, '', v_base, FALSE);
-          END IF;
-        END;
-      END IF;
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
-        WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+    END IF;
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+      WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
 
-      IF ((v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
-        IF v_value IS NULL THEN
-          -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
-          IF LENGTH('') > 0 OR v_period <> '' THEN
-            BEGIN
-              DECLARE v_opened BOOLEAN DEFAULT FALSE;
-              DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
-              IF NOT v_opened THEN
-                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
-                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
-              END IF;
-              IF NOT v_opened THEN
-                INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-                  VALUES (v_id, v_period, '', v_base, FALSE);
-              END IF;
-            END;
-          END IF;
-          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
-            WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+    IF (v_value BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+      IF v_value IS NULL THEN
+        -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
+        IF LENGTH('') > 0 OR v_period <> '' THEN
+          BEGIN
+            DECLARE v_opened BOOLEAN DEFAULT FALSE;
+            DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+            IF NOT v_opened THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              UPDATE seq_opened SET period = period
+                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+            END IF;
+            IF NOT v_opened THEN
+              INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+                VALUES (v_id, v_period, '', v_base, FALSE);
+            END IF;
+          END;
         END IF;
-        IF v_value IS NULL THEN
-          CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-        ELSEIF NOT (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-          IF NOT v_cycles THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
-          END IF;
-          SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+          WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+      END IF;
+      IF v_value IS NULL THEN
+        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
+        IF NOT v_cycles THEN
+          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+        END IF;
+        SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+      END IF;
+    END IF;
+
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    UPDATE seq_counter SET counter_value = v_value, issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+      CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  END IF;
+  IF v_cache_size > 1 THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
         END IF;
       END IF;
-
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      UPDATE seq_counter SET counter_value = (v_value + (1 - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+      IF v_value IS NOT NULL THEN
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+        RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+          CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+      END IF;
     END IF;
   END IF;
+  IF @@insert_id <> 0 OR @@global.read_only
+      OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+    CALL seq_fail('unsafe', p_name, CASE
+      WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+      WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+      WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+  END IF;
+  IF @seq_lane IS NULL THEN
+    BEGIN
+      DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
+      WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
+        SET v_lane = v_lane + @@global.auto_increment_increment;
+      END WHILE;
+      SET @seq_lane = v_lane;
+    END;
+  END IF;
+  CASE
+    WHEN v_slot = 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+  END CASE;
 
-  SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (1 - 1) * v_step), 20, ' '));
-  RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
-    CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+  -- The usual ticket needs nothing more.
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+      AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+      CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+  END IF;
+
+  SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
+    IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
+    * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
+    MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
+    NULL));
+  IF v_value BETWEEN v_min_value AND v_max_value THEN
+    IF v_cache_size > 1 THEN
+      BEGIN
+        DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
+        -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+          LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
+        SET @seq_leased = TRUE;
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
+          CONCAT(RPAD(v_value, 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
+          IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
+      END;
+    END IF;
+    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+      IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
+          AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
+        BEGIN
+          DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
+          CASE
+            WHEN v_slot = 1 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 2 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 3 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 4 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 5 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 6 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 7 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 8 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 0 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+          END CASE;
+
+        END;
+      ELSE
+        DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
+        SET @seq_lane = NULL;
+      END IF;
+    END IF;
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+      CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  END IF;
+  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_code //
@@ -1240,11 +1337,12 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 00aee42a18b3'
+COMMENT 'seqdb version 1 checksum d895ffc18121'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_code TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_number_width INT;
@@ -1252,13 +1350,13 @@ BEGIN
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)),
     DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone), code_pattern), number_width
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -1358,23 +1456,8 @@ BEGIN
       SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
     END IF;
   END IF;
-  IF v_cache_size > 1 THEN
-    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
-      IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
-        -- Where setval has reached into the block, what lies beyond it is still this connection's.
-        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
-          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
-        IF (((v_value + (1 - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
-          SET v_value = NULL;
-        END IF;
-      END IF;
-    END IF;
-  END IF;
 
-  IF v_value IS NULL THEN
+  IF v_slot IS NULL THEN
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
       CALL seq_fail('unsafe', p_name, CASE
@@ -1383,181 +1466,228 @@ BEGIN
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
         ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
     END IF;
-    IF v_slot IS NOT NULL THEN
+    IF v_period IS NULL THEN
+      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    END IF;
+    IF LENGTH('') > 0 OR v_period <> '' THEN
       BEGIN
-        DECLARE v_tries INT DEFAULT 0;
-        IF @seq_lane IS NULL THEN
-          BEGIN
-            DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
-            WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
-              SET v_lane = v_lane + @@global.auto_increment_increment;
-            END WHILE;
-            SET @seq_lane = v_lane;
-          END;
+        DECLARE v_opened BOOLEAN DEFAULT FALSE;
+        DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+        IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
+            AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
-
-        drawing: LOOP
-          CASE v_slot
-            WHEN 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
-            WHEN 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
-            WHEN 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
-            WHEN 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
-            WHEN 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
-            WHEN 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
-            WHEN 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
-            WHEN 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
-            WHEN 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
-          END CASE;
-
-          SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
-          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value AND (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            LEAVE drawing;
-          ELSEIF NOT (LAST_INSERT_ID() >= v_base_ticket AND (LAST_INSERT_ID() >> 48) = (v_base_ticket >> 48)) THEN
-            CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-          END IF;
-
-          SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
-            IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
-            * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
-            MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
-            NULL));
-          IF (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-            LEAVE drawing;
-          END IF;
-          -- The last block of a lap may be too short for a range. The next ticket starts a new lap.
-          SET v_tries = v_tries + 1;
-          IF NOT v_cycles OR v_tries = 64 THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
-          END IF;
-        END LOOP;
-
-        IF v_cache_size > 1 THEN
-          BEGIN
-            DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
-            -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
-              LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
-            SET @seq_leased = TRUE;
-            SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
-              CONCAT(RPAD((v_value + (1 - 1) * v_step), 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
-              IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
-          END;
+        IF NOT v_opened THEN
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_opened SET period = period
+            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
         END IF;
-        IF CRC32(LAST_INSERT_ID()) MOD 64 = 0 THEN
-          IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
-              AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
-            BEGIN
-              DECLARE v_path VARCHAR(16) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CONCAT('$.slot', v_slot);
-              DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-              DECLARE v_kept BIGINT;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_lane (lane) VALUES (@seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              SELECT JSON_EXTRACT(swept, v_path) INTO v_kept FROM seq_lane WHERE lane = @seq_lane LIMIT 1 LOCK IN SHARE MODE;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_lane SET swept = JSON_SET(IFNULL(swept, '{}'), v_path, v_ticket) WHERE lane = @seq_lane;
-              IF v_kept < v_ticket THEN
-                CASE v_slot
-                  WHEN 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                  WHEN 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                    WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
-                END CASE;
-
-              END IF;
-            END;
-          ELSE
-            DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
-            SET @seq_lane = NULL;
-          END IF;
+        IF NOT v_opened THEN
+          INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+            VALUES (v_id, v_period, '', v_base, FALSE);
         END IF;
       END;
-    ELSE
-      IF v_period IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
-      END IF;
-      IF LENGTH('') > 0 OR v_period <> '' THEN
-        BEGIN
-          DECLARE v_opened BOOLEAN DEFAULT FALSE;
-          DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
-          IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-              AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-            SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
-          END IF;
-          IF NOT v_opened THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
-          END IF;
-          IF NOT v_opened THEN
-            INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-              VALUES (v_id, v_period, '', v_base, FALSE);
-          END IF;
-        END;
-      END IF;
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
-        WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+    END IF;
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+      WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
 
-      IF ((v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
-        IF v_value IS NULL THEN
-          -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
-          IF LENGTH('') > 0 OR v_period <> '' THEN
-            BEGIN
-              DECLARE v_opened BOOLEAN DEFAULT FALSE;
-              DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
-              IF NOT v_opened THEN
-                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32('')) MOD 1024;
-                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
-              END IF;
-              IF NOT v_opened THEN
-                INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-                  VALUES (v_id, v_period, '', v_base, FALSE);
-              END IF;
-            END;
-          END IF;
-          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
-            WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+    IF (v_value BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+      IF v_value IS NULL THEN
+        -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
+        IF LENGTH('') > 0 OR v_period <> '' THEN
+          BEGIN
+            DECLARE v_opened BOOLEAN DEFAULT FALSE;
+            DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+            IF NOT v_opened THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              UPDATE seq_opened SET period = period
+                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+            END IF;
+            IF NOT v_opened THEN
+              INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+                VALUES (v_id, v_period, '', v_base, FALSE);
+            END IF;
+          END;
         END IF;
-        IF v_value IS NULL THEN
-          CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-        ELSEIF NOT (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
-          IF NOT v_cycles THEN
-            CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-              IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
-          END IF;
-          SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+          WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+      END IF;
+      IF v_value IS NULL THEN
+        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
+        IF NOT v_cycles THEN
+          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+        END IF;
+        SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+      END IF;
+    END IF;
+
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    UPDATE seq_counter SET counter_value = v_value, issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+      CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  END IF;
+  IF v_cache_size > 1 THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
         END IF;
       END IF;
-
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      UPDATE seq_counter SET counter_value = (v_value + (1 - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+      IF v_value IS NOT NULL THEN
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+        RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+          CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+      END IF;
     END IF;
   END IF;
+  IF @@insert_id <> 0 OR @@global.read_only
+      OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+    CALL seq_fail('unsafe', p_name, CASE
+      WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+      WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+      WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+  END IF;
+  IF @seq_lane IS NULL THEN
+    BEGIN
+      DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
+      WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
+        SET v_lane = v_lane + @@global.auto_increment_increment;
+      END WHILE;
+      SET @seq_lane = v_lane;
+    END;
+  END IF;
+  CASE
+    WHEN v_slot = 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
+    WHEN v_slot = 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+  END CASE;
 
-  SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (1 - 1) * v_step), 20, ' '));
-  RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
-    CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+  -- The usual ticket needs nothing more.
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+      AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+      CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+  END IF;
+
+  SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
+    IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
+    * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
+    MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
+    NULL));
+  IF v_value BETWEEN v_min_value AND v_max_value THEN
+    IF v_cache_size > 1 THEN
+      BEGIN
+        DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
+        -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+          LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
+        SET @seq_leased = TRUE;
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
+          CONCAT(RPAD(v_value, 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
+          IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
+      END;
+    END IF;
+    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+      IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
+          AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
+        BEGIN
+          DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
+          CASE
+            WHEN v_slot = 1 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 2 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 3 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 4 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 5 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 6 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 7 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 8 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            WHEN v_slot = 0 THEN
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+          END CASE;
+
+        END;
+      ELSE
+        DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
+        SET @seq_lane = NULL;
+      END IF;
+    END IF;
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+    RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
+      CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
+  END IF;
+  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_code_standby //
@@ -1568,16 +1698,735 @@ CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLL
 COMMENT 'seqdb version 1 checksum eb588dc757f9'
 RETURN NULL //
 
+DROP FUNCTION IF EXISTS seq_draw_range_standby //
+
+CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
+  RETURNS BIGINT
+  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
+COMMENT 'seqdb version 1 checksum c8631b52a8d8'
+BEGIN
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
+  DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
+  DECLARE v_period VARBINARY(10);
+  DECLARE v_tries INT DEFAULT 0;
+  DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
+
+  -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+    CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
+    FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+  IF v_id IS NULL THEN
+    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+  END IF;
+  IF p_count >= 1 IS NOT TRUE THEN
+    CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
+  ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
+    CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
+  ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
+    CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
+  END IF;
+  IF v_at > 0 IS NOT TRUE THEN
+    IF NOT @seq_page <=> v_id MOD 64 THEN
+      CASE IFNULL(@seq_page, -1)
+        WHEN 0 THEN SET @seq_page_0 = @seq_memory;
+        WHEN 1 THEN SET @seq_page_1 = @seq_memory;
+        WHEN 2 THEN SET @seq_page_2 = @seq_memory;
+        WHEN 3 THEN SET @seq_page_3 = @seq_memory;
+        WHEN 4 THEN SET @seq_page_4 = @seq_memory;
+        WHEN 5 THEN SET @seq_page_5 = @seq_memory;
+        WHEN 6 THEN SET @seq_page_6 = @seq_memory;
+        WHEN 7 THEN SET @seq_page_7 = @seq_memory;
+        WHEN 8 THEN SET @seq_page_8 = @seq_memory;
+        WHEN 9 THEN SET @seq_page_9 = @seq_memory;
+        WHEN 10 THEN SET @seq_page_10 = @seq_memory;
+        WHEN 11 THEN SET @seq_page_11 = @seq_memory;
+        WHEN 12 THEN SET @seq_page_12 = @seq_memory;
+        WHEN 13 THEN SET @seq_page_13 = @seq_memory;
+        WHEN 14 THEN SET @seq_page_14 = @seq_memory;
+        WHEN 15 THEN SET @seq_page_15 = @seq_memory;
+        WHEN 16 THEN SET @seq_page_16 = @seq_memory;
+        WHEN 17 THEN SET @seq_page_17 = @seq_memory;
+        WHEN 18 THEN SET @seq_page_18 = @seq_memory;
+        WHEN 19 THEN SET @seq_page_19 = @seq_memory;
+        WHEN 20 THEN SET @seq_page_20 = @seq_memory;
+        WHEN 21 THEN SET @seq_page_21 = @seq_memory;
+        WHEN 22 THEN SET @seq_page_22 = @seq_memory;
+        WHEN 23 THEN SET @seq_page_23 = @seq_memory;
+        WHEN 24 THEN SET @seq_page_24 = @seq_memory;
+        WHEN 25 THEN SET @seq_page_25 = @seq_memory;
+        WHEN 26 THEN SET @seq_page_26 = @seq_memory;
+        WHEN 27 THEN SET @seq_page_27 = @seq_memory;
+        WHEN 28 THEN SET @seq_page_28 = @seq_memory;
+        WHEN 29 THEN SET @seq_page_29 = @seq_memory;
+        WHEN 30 THEN SET @seq_page_30 = @seq_memory;
+        WHEN 31 THEN SET @seq_page_31 = @seq_memory;
+        WHEN 32 THEN SET @seq_page_32 = @seq_memory;
+        WHEN 33 THEN SET @seq_page_33 = @seq_memory;
+        WHEN 34 THEN SET @seq_page_34 = @seq_memory;
+        WHEN 35 THEN SET @seq_page_35 = @seq_memory;
+        WHEN 36 THEN SET @seq_page_36 = @seq_memory;
+        WHEN 37 THEN SET @seq_page_37 = @seq_memory;
+        WHEN 38 THEN SET @seq_page_38 = @seq_memory;
+        WHEN 39 THEN SET @seq_page_39 = @seq_memory;
+        WHEN 40 THEN SET @seq_page_40 = @seq_memory;
+        WHEN 41 THEN SET @seq_page_41 = @seq_memory;
+        WHEN 42 THEN SET @seq_page_42 = @seq_memory;
+        WHEN 43 THEN SET @seq_page_43 = @seq_memory;
+        WHEN 44 THEN SET @seq_page_44 = @seq_memory;
+        WHEN 45 THEN SET @seq_page_45 = @seq_memory;
+        WHEN 46 THEN SET @seq_page_46 = @seq_memory;
+        WHEN 47 THEN SET @seq_page_47 = @seq_memory;
+        WHEN 48 THEN SET @seq_page_48 = @seq_memory;
+        WHEN 49 THEN SET @seq_page_49 = @seq_memory;
+        WHEN 50 THEN SET @seq_page_50 = @seq_memory;
+        WHEN 51 THEN SET @seq_page_51 = @seq_memory;
+        WHEN 52 THEN SET @seq_page_52 = @seq_memory;
+        WHEN 53 THEN SET @seq_page_53 = @seq_memory;
+        WHEN 54 THEN SET @seq_page_54 = @seq_memory;
+        WHEN 55 THEN SET @seq_page_55 = @seq_memory;
+        WHEN 56 THEN SET @seq_page_56 = @seq_memory;
+        WHEN 57 THEN SET @seq_page_57 = @seq_memory;
+        WHEN 58 THEN SET @seq_page_58 = @seq_memory;
+        WHEN 59 THEN SET @seq_page_59 = @seq_memory;
+        WHEN 60 THEN SET @seq_page_60 = @seq_memory;
+        WHEN 61 THEN SET @seq_page_61 = @seq_memory;
+        WHEN 62 THEN SET @seq_page_62 = @seq_memory;
+        WHEN 63 THEN SET @seq_page_63 = @seq_memory;
+        ELSE BEGIN END;
+      END CASE;
+      SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
+        @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
+        @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
+        @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
+        @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
+        @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
+        @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
+        @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
+        @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
+        @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
+        @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
+        @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
+    END IF;
+    SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
+    IF v_at = 0 THEN
+      SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
+    END IF;
+  END IF;
+
+  IF v_slot IS NULL THEN
+    IF @@insert_id <> 0 OR @@global.read_only
+        OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+      CALL seq_fail('unsafe', p_name, CASE
+        WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+    END IF;
+    IF v_period IS NULL THEN
+      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    END IF;
+    IF LENGTH('') > 0 OR v_period <> '' THEN
+      BEGIN
+        DECLARE v_opened BOOLEAN DEFAULT FALSE;
+        DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+        IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
+            AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+        END IF;
+        IF NOT v_opened THEN
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_opened SET period = period
+            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+        END IF;
+        IF NOT v_opened THEN
+          INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+            VALUES (v_id, v_period, '', v_base, FALSE);
+        END IF;
+      END;
+    END IF;
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+      WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+
+    IF ((v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+      IF v_value IS NULL THEN
+        -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
+        IF LENGTH('') > 0 OR v_period <> '' THEN
+          BEGIN
+            DECLARE v_opened BOOLEAN DEFAULT FALSE;
+            DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+            IF NOT v_opened THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              UPDATE seq_opened SET period = period
+                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+            END IF;
+            IF NOT v_opened THEN
+              INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+                VALUES (v_id, v_period, '', v_base, FALSE);
+            END IF;
+          END;
+        END IF;
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+          WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+      END IF;
+      IF v_value IS NULL THEN
+        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      ELSEIF NOT (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+        IF NOT v_cycles THEN
+          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+        END IF;
+        SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+      END IF;
+    END IF;
+
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
+    RETURN v_value;
+  END IF;
+  IF v_cache_size > 1 THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
+        END IF;
+      END IF;
+      IF v_value IS NOT NULL THEN
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
+        RETURN v_value;
+      END IF;
+    END IF;
+  END IF;
+  IF @@insert_id <> 0 OR @@global.read_only
+      OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+    CALL seq_fail('unsafe', p_name, CASE
+      WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+      WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+      WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+  END IF;
+  IF @seq_lane IS NULL THEN
+    BEGIN
+      DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
+      WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
+        SET v_lane = v_lane + @@global.auto_increment_increment;
+      END WHILE;
+      SET @seq_lane = v_lane;
+    END;
+  END IF;
+  -- The last block of a lap may be too short for the range. The next ticket starts a new lap.
+  REPEAT
+    CASE
+      WHEN v_slot = 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+    END CASE;
+
+    SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+    -- The usual ticket needs nothing more.
+    IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+        AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+      SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+      RETURN v_value;
+    ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+      CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+    END IF;
+
+    SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
+      IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
+      * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
+      MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
+      NULL));
+    IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+      IF v_cache_size > 1 THEN
+        BEGIN
+          DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
+          -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+            LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
+          SET @seq_leased = TRUE;
+          SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
+            CONCAT(RPAD((v_value + (p_count - 1) * v_step), 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
+            IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
+        END;
+      END IF;
+      IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+        IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
+            AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
+          BEGIN
+            DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
+            CASE
+              WHEN v_slot = 1 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 2 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 3 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 4 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 5 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 6 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 7 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 8 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 0 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            END CASE;
+
+          END;
+        ELSE
+          DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
+          SET @seq_lane = NULL;
+        END IF;
+      END IF;
+      SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
+      RETURN v_value;
+    END IF;
+    SET v_tries = v_tries + 1;
+  UNTIL NOT v_cycles OR v_tries = 64 END REPEAT;
+  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+END //
+
+DROP FUNCTION IF EXISTS seq_draw_range //
+
+CREATE FUNCTION seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
+  RETURNS BIGINT
+  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
+COMMENT 'seqdb version 1 checksum c8631b52a8d8'
+BEGIN
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
+  DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
+  DECLARE v_period VARBINARY(10);
+  DECLARE v_tries INT DEFAULT 0;
+  DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
+
+  -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+    CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
+    FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+  IF v_id IS NULL THEN
+    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+  END IF;
+  IF p_count >= 1 IS NOT TRUE THEN
+    CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
+  ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
+    CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
+  ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
+    CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
+  END IF;
+  IF v_at > 0 IS NOT TRUE THEN
+    IF NOT @seq_page <=> v_id MOD 64 THEN
+      CASE IFNULL(@seq_page, -1)
+        WHEN 0 THEN SET @seq_page_0 = @seq_memory;
+        WHEN 1 THEN SET @seq_page_1 = @seq_memory;
+        WHEN 2 THEN SET @seq_page_2 = @seq_memory;
+        WHEN 3 THEN SET @seq_page_3 = @seq_memory;
+        WHEN 4 THEN SET @seq_page_4 = @seq_memory;
+        WHEN 5 THEN SET @seq_page_5 = @seq_memory;
+        WHEN 6 THEN SET @seq_page_6 = @seq_memory;
+        WHEN 7 THEN SET @seq_page_7 = @seq_memory;
+        WHEN 8 THEN SET @seq_page_8 = @seq_memory;
+        WHEN 9 THEN SET @seq_page_9 = @seq_memory;
+        WHEN 10 THEN SET @seq_page_10 = @seq_memory;
+        WHEN 11 THEN SET @seq_page_11 = @seq_memory;
+        WHEN 12 THEN SET @seq_page_12 = @seq_memory;
+        WHEN 13 THEN SET @seq_page_13 = @seq_memory;
+        WHEN 14 THEN SET @seq_page_14 = @seq_memory;
+        WHEN 15 THEN SET @seq_page_15 = @seq_memory;
+        WHEN 16 THEN SET @seq_page_16 = @seq_memory;
+        WHEN 17 THEN SET @seq_page_17 = @seq_memory;
+        WHEN 18 THEN SET @seq_page_18 = @seq_memory;
+        WHEN 19 THEN SET @seq_page_19 = @seq_memory;
+        WHEN 20 THEN SET @seq_page_20 = @seq_memory;
+        WHEN 21 THEN SET @seq_page_21 = @seq_memory;
+        WHEN 22 THEN SET @seq_page_22 = @seq_memory;
+        WHEN 23 THEN SET @seq_page_23 = @seq_memory;
+        WHEN 24 THEN SET @seq_page_24 = @seq_memory;
+        WHEN 25 THEN SET @seq_page_25 = @seq_memory;
+        WHEN 26 THEN SET @seq_page_26 = @seq_memory;
+        WHEN 27 THEN SET @seq_page_27 = @seq_memory;
+        WHEN 28 THEN SET @seq_page_28 = @seq_memory;
+        WHEN 29 THEN SET @seq_page_29 = @seq_memory;
+        WHEN 30 THEN SET @seq_page_30 = @seq_memory;
+        WHEN 31 THEN SET @seq_page_31 = @seq_memory;
+        WHEN 32 THEN SET @seq_page_32 = @seq_memory;
+        WHEN 33 THEN SET @seq_page_33 = @seq_memory;
+        WHEN 34 THEN SET @seq_page_34 = @seq_memory;
+        WHEN 35 THEN SET @seq_page_35 = @seq_memory;
+        WHEN 36 THEN SET @seq_page_36 = @seq_memory;
+        WHEN 37 THEN SET @seq_page_37 = @seq_memory;
+        WHEN 38 THEN SET @seq_page_38 = @seq_memory;
+        WHEN 39 THEN SET @seq_page_39 = @seq_memory;
+        WHEN 40 THEN SET @seq_page_40 = @seq_memory;
+        WHEN 41 THEN SET @seq_page_41 = @seq_memory;
+        WHEN 42 THEN SET @seq_page_42 = @seq_memory;
+        WHEN 43 THEN SET @seq_page_43 = @seq_memory;
+        WHEN 44 THEN SET @seq_page_44 = @seq_memory;
+        WHEN 45 THEN SET @seq_page_45 = @seq_memory;
+        WHEN 46 THEN SET @seq_page_46 = @seq_memory;
+        WHEN 47 THEN SET @seq_page_47 = @seq_memory;
+        WHEN 48 THEN SET @seq_page_48 = @seq_memory;
+        WHEN 49 THEN SET @seq_page_49 = @seq_memory;
+        WHEN 50 THEN SET @seq_page_50 = @seq_memory;
+        WHEN 51 THEN SET @seq_page_51 = @seq_memory;
+        WHEN 52 THEN SET @seq_page_52 = @seq_memory;
+        WHEN 53 THEN SET @seq_page_53 = @seq_memory;
+        WHEN 54 THEN SET @seq_page_54 = @seq_memory;
+        WHEN 55 THEN SET @seq_page_55 = @seq_memory;
+        WHEN 56 THEN SET @seq_page_56 = @seq_memory;
+        WHEN 57 THEN SET @seq_page_57 = @seq_memory;
+        WHEN 58 THEN SET @seq_page_58 = @seq_memory;
+        WHEN 59 THEN SET @seq_page_59 = @seq_memory;
+        WHEN 60 THEN SET @seq_page_60 = @seq_memory;
+        WHEN 61 THEN SET @seq_page_61 = @seq_memory;
+        WHEN 62 THEN SET @seq_page_62 = @seq_memory;
+        WHEN 63 THEN SET @seq_page_63 = @seq_memory;
+        ELSE BEGIN END;
+      END CASE;
+      SET @seq_page = v_id MOD 64, @seq_memory = CAST(IFNULL(ELT(@seq_page + 1,
+        @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5,
+        @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11,
+        @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17,
+        @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
+        @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29,
+        @seq_page_30, @seq_page_31, @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35,
+        @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41,
+        @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
+        @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53,
+        @seq_page_54, @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59,
+        @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63), '') AS BINARY);
+    END IF;
+    SET v_at = LOCATE(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), @seq_memory);
+    IF v_at = 0 THEN
+      SET v_at = LENGTH(@seq_memory) + 1, @seq_memory = CONCAT(@seq_memory, RPAD(CAST(CONCAT('#', v_id ^ CRC32(DATABASE())) AS BINARY), 112, ' '));
+    END IF;
+  END IF;
+
+  IF v_slot IS NULL THEN
+    IF @@insert_id <> 0 OR @@global.read_only
+        OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+      CALL seq_fail('unsafe', p_name, CASE
+        WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+    END IF;
+    IF v_period IS NULL THEN
+      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    END IF;
+    IF LENGTH('') > 0 OR v_period <> '' THEN
+      BEGIN
+        DECLARE v_opened BOOLEAN DEFAULT FALSE;
+        DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+        IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
+            AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+        END IF;
+        IF NOT v_opened THEN
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_opened SET period = period
+            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+        END IF;
+        IF NOT v_opened THEN
+          INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+            VALUES (v_id, v_period, '', v_base, FALSE);
+        END IF;
+      END;
+    END IF;
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+      WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+
+    IF ((v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+      IF v_value IS NULL THEN
+        -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
+        IF LENGTH('') > 0 OR v_period <> '' THEN
+          BEGIN
+            DECLARE v_opened BOOLEAN DEFAULT FALSE;
+            DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
+            IF NOT v_opened THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              UPDATE seq_opened SET period = period
+                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+            END IF;
+            IF NOT v_opened THEN
+              INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
+                VALUES (v_id, v_period, '', v_base, FALSE);
+            END IF;
+          END;
+        END IF;
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+        SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
+          WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+      END IF;
+      IF v_value IS NULL THEN
+        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      ELSEIF NOT (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+        IF NOT v_cycles THEN
+          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+        END IF;
+        SET v_value = IF(v_step > 0, v_min_value, v_max_value);
+      END IF;
+    END IF;
+
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+    UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY);
+    SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
+    RETURN v_value;
+  END IF;
+  IF v_cache_size > 1 THEN
+    IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
+        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
+        -- Where setval has reached into the block, what lies beyond it is still this connection's.
+        SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
+          v_value + ((v_floor_value - v_value) - (v_floor_value - v_value) MOD ABS(v_step)) + v_step);
+        IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) THEN
+          SET v_value = NULL;
+        END IF;
+      END IF;
+      IF v_value IS NOT NULL THEN
+        SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
+        RETURN v_value;
+      END IF;
+    END IF;
+  END IF;
+  IF @@insert_id <> 0 OR @@global.read_only
+      OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+    CALL seq_fail('unsafe', p_name, CASE
+      WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
+      WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+      WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+  END IF;
+  IF @seq_lane IS NULL THEN
+    BEGIN
+      DECLARE v_lane INT DEFAULT CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
+      WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
+        SET v_lane = v_lane + @@global.auto_increment_increment;
+      END WHILE;
+      SET @seq_lane = v_lane;
+    END;
+  END IF;
+  -- The last block of a lap may be too short for the range. The next ticket starts a new lap.
+  REPEAT
+    CASE
+      WHEN v_slot = 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 3 THEN INSERT INTO seq_ticket_3 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 4 THEN INSERT INTO seq_ticket_4 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 5 THEN INSERT INTO seq_ticket_5 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 6 THEN INSERT INTO seq_ticket_6 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 7 THEN INSERT INTO seq_ticket_7 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (@seq_lane);
+      WHEN v_slot = 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (@seq_lane);
+    END CASE;
+
+    SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
+    -- The usual ticket needs nothing more.
+    IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+        AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+      SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
+      RETURN v_value;
+    ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
+      CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+    END IF;
+
+    SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
+      IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
+      * (((ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS(v_value - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step * v_cache_size))
+      MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step * v_cache_size)) + ABS(v_step * v_cache_size))),
+      NULL));
+    IF (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+      IF v_cache_size > 1 THEN
+        BEGIN
+          DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
+          -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+            LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
+          SET @seq_leased = TRUE;
+          SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
+            CONCAT(RPAD((v_value + (p_count - 1) * v_step), 20, ' '), RPAD(v_epoch, 20, ' '), HEX(v_token), RPAD(IF((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) BETWEEN v_min_value AND v_max_value, (v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step),
+            IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
+        END;
+      END IF;
+      IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+        IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
+            AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
+          BEGIN
+            DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
+            CASE
+              WHEN v_slot = 1 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 2 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 3 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 4 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 5 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 6 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 7 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 8 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+              WHEN v_slot = 0 THEN
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+              DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
+            END CASE;
+
+          END;
+        ELSE
+          DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
+          SET @seq_lane = NULL;
+        END IF;
+      END IF;
+      SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD((v_value + (p_count - 1) * v_step), 20, ' '));
+      RETURN v_value;
+    END IF;
+    SET v_tries = v_tries + 1;
+  UNTIL NOT v_cycles OR v_tries = 64 END REPEAT;
+  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+END //
+
+DROP FUNCTION IF EXISTS seq_draw_range_standby //
+
+CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
+  RETURNS BIGINT
+  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
+COMMENT 'seqdb version 1 checksum a661b1adfc63'
+RETURN NULL //
+
 DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
 
 CREATE FUNCTION seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 7f1e4a382410'
+COMMENT 'seqdb version 1 checksum d0d94aa83844'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_code TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_number_width INT;
@@ -1585,13 +2434,13 @@ BEGIN
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)),
     DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone), code_pattern), number_width
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -1720,7 +2569,8 @@ BEGIN
       END IF;
       IF NOT v_opened THEN
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32(p_key)) MOD 1024;
+        UPDATE seq_opened SET period = period
+          WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
         INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
       END IF;
@@ -1734,7 +2584,7 @@ BEGIN
   SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
     WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
 
-  IF ((v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+  IF (v_value BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
     IF v_value IS NULL THEN
       -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
       IF LENGTH(p_key) > 0 OR v_period <> '' THEN
@@ -1743,7 +2593,8 @@ BEGIN
           DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
           IF NOT v_opened THEN
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32(p_key)) MOD 1024;
+            UPDATE seq_opened SET period = period
+              WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
             INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
           END IF;
@@ -1759,7 +2610,7 @@ BEGIN
     END IF;
     IF v_value IS NULL THEN
       CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-    ELSEIF NOT (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+    ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
       IF NOT v_cycles THEN
         CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
           IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
@@ -1769,7 +2620,7 @@ BEGIN
   END IF;
 
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  UPDATE seq_counter SET counter_value = (v_value + (1 - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY);
+  UPDATE seq_counter SET counter_value = v_value, issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY);
   SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
 
   IF p_as_code THEN
@@ -1784,11 +2635,12 @@ DROP FUNCTION IF EXISTS seq_draw_keyed //
 CREATE FUNCTION seq_draw_keyed(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 7f1e4a382410'
+COMMENT 'seqdb version 1 checksum d0d94aa83844'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_code TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_number_width INT;
@@ -1796,13 +2648,13 @@ BEGIN
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)),
     DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone), code_pattern), number_width
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period, v_code, v_number_width
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -1931,7 +2783,8 @@ BEGIN
       END IF;
       IF NOT v_opened THEN
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32(p_key)) MOD 1024;
+        UPDATE seq_opened SET period = period
+          WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
         INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
       END IF;
@@ -1945,7 +2798,7 @@ BEGIN
   SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
     WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
 
-  IF ((v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
+  IF (v_value BETWEEN v_min_value AND v_max_value) IS NOT TRUE THEN
     IF v_value IS NULL THEN
       -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
       IF LENGTH(p_key) > 0 OR v_period <> '' THEN
@@ -1954,7 +2807,8 @@ BEGIN
           DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
           IF NOT v_opened THEN
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32(p_key)) MOD 1024;
+            UPDATE seq_opened SET period = period
+              WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
             INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
           END IF;
@@ -1970,7 +2824,7 @@ BEGIN
     END IF;
     IF v_value IS NULL THEN
       CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
-    ELSEIF NOT (v_value + (1 - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
+    ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
       IF NOT v_cycles THEN
         CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
           IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
@@ -1980,7 +2834,7 @@ BEGIN
   END IF;
 
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  UPDATE seq_counter SET counter_value = (v_value + (1 - 1) * v_step), issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY);
+  UPDATE seq_counter SET counter_value = v_value, issued = TRUE WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY);
   SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
 
   IF p_as_code THEN
@@ -2003,22 +2857,23 @@ DROP FUNCTION IF EXISTS seq_recall_standby //
 CREATE FUNCTION seq_recall_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum eb562965a8e1'
+COMMENT 'seqdb version 1 checksum 308d28538247'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -2121,22 +2976,23 @@ DROP FUNCTION IF EXISTS seq_recall //
 CREATE FUNCTION seq_recall(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum eb562965a8e1'
+COMMENT 'seqdb version 1 checksum 308d28538247'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -2485,22 +3341,23 @@ DROP PROCEDURE IF EXISTS seq_open_counters //
 
 CREATE PROCEDURE seq_open_counters(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum ef9c180195db'
+COMMENT 'seqdb version 1 checksum 62f0d4205dea'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -2525,23 +3382,24 @@ DROP PROCEDURE IF EXISTS seq_read_position //
 CREATE PROCEDURE seq_read_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_value BIGINT, OUT p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum a30fa046b9fe'
+COMMENT 'seqdb version 1 checksum bdf202fe8fbb'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_ticket, v_opened, v_expiry BIGINT;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -2571,10 +3429,10 @@ BEGIN
       WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = CONCAT('seq_ticket_', v_slot) LIMIT 1;
     SET /*!80000 information_schema_stats_expiry = v_expiry, */ v_expiry = NULL;
 
-    IF (v_ticket >= v_base_ticket AND (v_ticket >> 48) = (v_base_ticket >> 48)) IS NOT TRUE THEN
+    IF (v_ticket BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) IS NOT TRUE THEN
       CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
     ELSEIF v_ticket = v_base_ticket THEN
-      SELECT base_value, base_issued INTO p_value, p_issued FROM seq_definition
+      SELECT base_value - base_issued * step, base_issued INTO p_value, p_issued FROM seq_definition
         WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     ELSE
       SET v_value = (v_base + (CAST(v_ticket - 1 AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
@@ -2594,11 +3452,12 @@ DROP PROCEDURE IF EXISTS seq_write_position //
 CREATE PROCEDURE seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 0a5f544256a9'
+COMMENT 'seqdb version 1 checksum 862a23626abe'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_ticket, v_newest BIGINT;
   DECLARE v_callers_insert_id BIGINT UNSIGNED DEFAULT LAST_INSERT_ID();
@@ -2606,12 +3465,12 @@ BEGIN
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -2636,7 +3495,8 @@ BEGIN
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32(p_key)) MOD 1024;
+          UPDATE seq_opened SET period = period
+            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
         END IF;
@@ -2680,7 +3540,7 @@ BEGIN
     END IF;
 
     UPDATE seq_definition
-      SET base_ticket = v_ticket + 1, base_value = p_value, base_issued = p_issued,
+      SET base_ticket = v_ticket + 1, base_value = p_value + p_issued * v_step, base_issued = p_issued,
       epoch = (CAST(CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10) AS SIGNED) | 1 << 61), floor_value = NULL
       WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY);
   END IF;
@@ -2690,22 +3550,23 @@ DROP PROCEDURE IF EXISTS seq_erase_position //
 
 CREATE PROCEDURE seq_erase_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 3af335a165e2'
+COMMENT 'seqdb version 1 checksum 5fef7cf124b8'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -2903,22 +3764,23 @@ DROP PROCEDURE IF EXISTS seq_remove //
 
 CREATE PROCEDURE seq_remove(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum f72f535be7c1'
+COMMENT 'seqdb version 1 checksum 7c1518737c9a'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -2937,23 +3799,24 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 8e12340582b6'
+COMMENT 'seqdb version 1 checksum b4c39bc39797'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_issued, v_moves BOOLEAN;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -3001,7 +3864,8 @@ BEGIN
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32(p_key)) MOD 1024;
+          UPDATE seq_opened SET period = period
+            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
         END IF;
@@ -3038,23 +3902,24 @@ DROP PROCEDURE IF EXISTS seq_pass_count //
 CREATE PROCEDURE seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum c53cbb3cca48'
+COMMENT 'seqdb version 1 checksum ee4a5daaa6cd'
 BEGIN
-  DECLARE v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
+  DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
   DECLARE v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_id BIGINT;
   DECLARE v_period VARBINARY(10);
   DECLARE v_issued BOOLEAN;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   -- A locking read sees the newest definition whatever the caller's snapshot, and holds off a change.
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-  SELECT id, epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
-    base_value + base_issued * step, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
-    IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  SELECT epoch, floor_value, min_value, max_value, base_ticket, slot, cycles, cache_size, step,
+    base_value, LOCATE(CAST(CONCAT('#', id ^ CRC32(DATABASE())) AS BINARY), @seq_memory),
+    id, IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
     CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
-    INTO v_id, v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles,
-    v_cache_size, v_step, v_base, v_at, v_period
+    INTO v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket, v_slot, v_cycles, v_cache_size, v_step,
+    v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
     CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
@@ -3288,103 +4153,109 @@ END //
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 7327371e801a'
+COMMENT 'seqdb version 1 checksum dd00fecd5c63'
 BEGIN
-  DECLARE v_result BIGINT;
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  SET v_result = seq_draw(p_name, 1);
-  IF v_result IS NULL THEN
-    SET v_result = seq_draw_standby(p_name, 1);
+  BEGIN
+    DECLARE v_result BIGINT DEFAULT seq_draw(p_name);
     IF v_result IS NULL THEN
-      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      SET v_result = seq_draw_standby(p_name);
+      IF v_result IS NULL THEN
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      END IF;
     END IF;
-  END IF;
-  RETURN v_result;
+    RETURN v_result;
+  END;
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextcode(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum ddef4c95bf8d'
+COMMENT 'seqdb version 1 checksum 10d436573c8d'
 BEGIN
-  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  SET v_result = seq_draw_code(p_name);
-  IF v_result IS NULL THEN
-    SET v_result = seq_draw_code_standby(p_name);
+  BEGIN
+    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_code(p_name);
     IF v_result IS NULL THEN
-      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      SET v_result = seq_draw_code_standby(p_name);
+      IF v_result IS NULL THEN
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      END IF;
     END IF;
-  END IF;
-  RETURN v_result;
+    RETURN v_result;
+  END;
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextval_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum ec7acf46ca9b'
+COMMENT 'seqdb version 1 checksum dc881b370232'
 BEGIN
-  DECLARE v_result BIGINT;
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  SET v_result = seq_draw_keyed(p_name, p_key, FALSE);
-  IF v_result IS NULL THEN
-    SET v_result = seq_draw_keyed_standby(p_name, p_key, FALSE);
+  BEGIN
+    DECLARE v_result BIGINT DEFAULT seq_draw_keyed(p_name, p_key, FALSE);
     IF v_result IS NULL THEN
-      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      SET v_result = seq_draw_keyed_standby(p_name, p_key, FALSE);
+      IF v_result IS NULL THEN
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      END IF;
     END IF;
-  END IF;
-  RETURN v_result;
+    RETURN v_result;
+  END;
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextcode_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 4c0aca0caa9b'
+COMMENT 'seqdb version 1 checksum 627315587504'
 BEGIN
-  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  SET v_result = seq_draw_keyed(p_name, p_key, TRUE);
-  IF v_result IS NULL THEN
-    SET v_result = seq_draw_keyed_standby(p_name, p_key, TRUE);
+  BEGIN
+    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_keyed(p_name, p_key, TRUE);
     IF v_result IS NULL THEN
-      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      SET v_result = seq_draw_keyed_standby(p_name, p_key, TRUE);
+      IF v_result IS NULL THEN
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      END IF;
     END IF;
-  END IF;
-  RETURN v_result;
+    RETURN v_result;
+  END;
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_reserve(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 92e2d173845d'
+COMMENT 'seqdb version 1 checksum 1183b2419402'
 BEGIN
-  DECLARE v_result BIGINT;
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  SET v_result = seq_draw(p_name, p_count);
-  IF v_result IS NULL THEN
-    SET v_result = seq_draw_standby(p_name, p_count);
+  BEGIN
+    DECLARE v_result BIGINT DEFAULT seq_draw_range(p_name, p_count);
     IF v_result IS NULL THEN
-      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      SET v_result = seq_draw_range_standby(p_name, p_count);
+      IF v_result IS NULL THEN
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      END IF;
     END IF;
-  END IF;
-  RETURN v_result;
+    RETURN v_result;
+  END;
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_currval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum b1f888972d75'
+COMMENT 'seqdb version 1 checksum c5a3f4be4ea1'
 BEGIN
-  DECLARE v_result BIGINT;
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  SET v_result = seq_recall(p_name);
-  IF v_result IS NULL THEN
-    SET v_result = seq_recall_standby(p_name);
+  BEGIN
+    DECLARE v_result BIGINT DEFAULT seq_recall(p_name);
     IF v_result IS NULL THEN
-      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      SET v_result = seq_recall_standby(p_name);
+      IF v_result IS NULL THEN
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      END IF;
     END IF;
-  END IF;
-  RETURN v_result;
+    RETURN v_result;
+  END;
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_create(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
@@ -3448,7 +4319,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   FROM (
   SELECT blocks.*,
   CASE WHEN slot IS NULL THEN IFNULL(counter_value, base_value)
-  WHEN ticket < base_ticket THEN base_value
+  WHEN ticket < base_ticket THEN base_value - base_issued * step
   ELSE IF((block_start + CAST(cache_size - 1 AS DECIMAL(19)) * step) BETWEEN min_value AND max_value, (block_start + CAST(cache_size - 1 AS DECIMAL(19)) * step),
   IF(step > 0, max_value, min_value) + (((block_start + CAST(cache_size - 1 AS DECIMAL(19)) * step) - IF(step > 0, max_value, min_value)) MOD step - step) MOD step) END AS place,
   IF(slot IS NULL, IFNULL(counter_issued, FALSE), base_issued OR ticket >= base_ticket) AS issued
@@ -3461,9 +4332,9 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   NULL)), unwrapped) AS block_start
   FROM (
   SELECT seq_definition.*, ticket, counter_value, seq_counter.issued AS counter_issued,
-  (base_value + base_issued * step + (CAST(ticket AS DECIMAL(19)) - base_ticket) * step * cache_size) AS unwrapped,
+  (base_value + (CAST(ticket AS DECIMAL(19)) - base_ticket) * step * cache_size) AS unwrapped,
   IF(slot IS NULL, counter_value IS NOT NULL OR reset_period IS NOT NULL AND seq_opened.period IS NULL,
-  (ticket + 1 >= base_ticket AND (ticket + 1 >> 48) = (base_ticket >> 48))) AS sound
+  (ticket + 1 BETWEEN base_ticket AND base_ticket | 281474976710655)) AS sound
   FROM seq_definition
   LEFT JOIN (
   SELECT 0 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_0
@@ -3503,7 +4374,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_counters AS
   JOIN seq_opened ON seq_opened.sequence_id = id
   LEFT JOIN seq_counter USING (sequence_id, period, counter_key) //
 
-UPDATE seq_install SET pool_size = 8, views_checksum = '3866b7dc9a17' WHERE id = 1 //
+UPDATE seq_install SET pool_size = 8, views_checksum = '4698ce570e41' WHERE id = 1 //
 
 COMMIT //
 

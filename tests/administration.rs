@@ -127,7 +127,12 @@ fn any_kind_becomes_any_other() {
             admin.drop_sequence("s");
         }
     }
-    assert_eq!(admin.number("SELECT (SELECT COUNT(*) FROM seq_counter) + (SELECT COUNT(*) FROM seq_opened)"), 0);
+    assert_eq!(
+        admin.number(
+            "SELECT (SELECT COUNT(*) FROM seq_counter) + (SELECT COUNT(*) FROM seq_opened WHERE sequence_id <> 0)"
+        ),
+        0
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn a_value_that_only_rolled_back_draws_had_passed_stays_passed_in_a_copy() {
         let mut client = database.connect();
         let kinds = client.create_kinds();
         for kind in kinds {
-            client.run(&format!("BEGIN; SELECT seq_nextval('{kind}') FROM seq_gate WHERE gate < 99; ROLLBACK"));
+            client.run(&format!("BEGIN; SELECT seq_nextval('{kind}') FROM {}; ROLLBACK", many_rows(99)));
             client.run(&change.replace('#', kind));
         }
         // Like a replica, this copy knows nothing of tickets that were rolled back.

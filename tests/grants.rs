@@ -21,7 +21,7 @@ fn a_granted_account_only_draws() {
         "SELECT * FROM seq_definition",
         "SELECT * FROM seq_sequences",
         "DELETE FROM seq_ticket_1",
-        "DO seq_draw('standard', 1)",
+        "DO seq_draw('standard')",
         "CALL seq_create('x', '{}')",
         "CALL seq_alter('standard', '{\"restart\": 1}')",
         "CALL seq_setval('standard', 99)",

@@ -46,7 +46,7 @@ fn edited_and_missing_routines_are_named_and_repaired() {
     );
     client.run(&format!(
         "DROP FUNCTION seq_draw; DROP PROCEDURE seq_setval; DROP VIEW seq_counters;
-         CREATE FUNCTION seq_draw(n TEXT, c BIGINT) RETURNS BIGINT NO SQL COMMENT '{stamp}' RETURN 1;
+         CREATE FUNCTION seq_draw(n TEXT) RETURNS BIGINT NO SQL COMMENT '{stamp}' RETURN 1;
          ALTER PROCEDURE seq_drop SQL SECURITY DEFINER"
     ));
     let doctor = database.seqdb(&["doctor"]).exits(1);

@@ -7,7 +7,7 @@ fn exercise(client: &mut Client, context: &str) {
     for (_, option) in KINDS {
         client.create("s", &format!(r#"{{{option}, "format": "A{{n:2}}"}}"#));
         assert_eq!(client.number("SELECT seq_nextval('s') LIMIT 1"), 1, "{context}");
-        client.run("SELECT seq_nextval('s') FROM seq_gate WHERE gate < 99 LIMIT 99");
+        client.run(&format!("SELECT seq_nextval('s') FROM {} LIMIT 99", many_rows(99)));
         client.alter("s", r#"{"increment": 2}"#);
         assert_eq!(client.number("SELECT seq_reserve('s', 1) LIMIT 1"), 102, "{context}");
         client.run("CALL seq_setval('s', 200); CALL seq_advance('s', 1)");

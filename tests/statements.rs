@@ -112,7 +112,7 @@ fn the_callers_own_results_are_untouched() {
         client.is_refused("SELECT seq_nextval('misspelt')", UNKNOWN, "'misspelt'");
         client.is_refused("INSERT IGNORE INTO t VALUES (9, seq_nextval('misspelt'))", UNKNOWN, "'misspelt'");
         client.is_refused("UPDATE IGNORE t SET g = seq_nextval('misspelt')", UNKNOWN, "'misspelt'");
-        client.run(&format!("SELECT seq_nextval('{kind}'), seq_nextcode('{kind}') FROM seq_gate LIMIT 200"));
+        client.run(&format!("SELECT seq_nextval('{kind}'), seq_nextcode('{kind}') FROM {}", many_rows(200)));
         assert_eq!(client.number("SELECT @@warning_count"), 0, "{kind}");
         client.run(&format!("UPDATE t SET g = g + seq_nextval('{kind}') WHERE id = 1"));
         assert_eq!((client.0.last_insert_id(), client.0.affected_rows()), (0, 1), "{kind}");

@@ -7,7 +7,7 @@ fn old_tickets_go_and_the_newest_stays() {
     let database = database();
     let mut client = database.connect();
     client.create("s", "{}");
-    let hundred = "SELECT seq_nextval('s') FROM seq_gate LIMIT 100";
+    let hundred = &format!("SELECT seq_nextval('s') FROM {}", many_rows(100));
     let drawn = database.at_once(8, |index, client| {
         let level = ["REPEATABLE READ", "READ COMMITTED", "SERIALIZABLE", "READ UNCOMMITTED"][index % 4];
         client.run(&format!("SET SESSION TRANSACTION ISOLATION LEVEL {level}"));
@@ -39,7 +39,7 @@ fn open_transactions_that_have_swept_hold_up_nobody() {
         for statement in ["BEGIN", "DO 0", "COMMIT; BEGIN", "ROLLBACK; BEGIN", "DO 0"] {
             for client in &mut clients {
                 client.run(statement);
-                values.extend(client.rows::<i64>(&format!("SELECT seq_nextval('{kind}') FROM seq_gate LIMIT 150")));
+                values.extend(client.rows::<i64>(&format!("SELECT seq_nextval('{kind}') FROM {}", many_rows(400))));
             }
         }
         assert_no_repeats(kind, values);
@@ -53,7 +53,7 @@ fn connections_that_come_and_go_reuse_their_rows() {
     client.create("s", r#"{"cache": 2}"#);
     for _ in 0..50 {
         client.0.reset().unwrap();
-        client.run("SELECT seq_nextval('s') FROM seq_gate LIMIT 60");
+        client.run(&format!("SELECT seq_nextval('s') FROM {}", many_rows(60)));
     }
     let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
     assert!(kept < 750, "{kept} of 1500 tickets are left");

@@ -50,7 +50,7 @@ fn lost_helper_rows_and_routines_repeat_nothing() {
     let mut client = database().connect();
     client.create_kinds();
     assert_eq!(client.next("cached"), 1);
-    client.run("TRUNCATE seq_lane; TRUNCATE seq_gate");
+    client.run("TRUNCATE seq_lane; DELETE FROM seq_opened WHERE sequence_id = 0");
     assert_eq!(client.take("cached", 2), [6, 7]);
     assert_eq!([client.next_for("gapless", "a"), client.next_for("gapless", "a")], [1, 2]);
 

@@ -58,7 +58,7 @@ fn an_old_snapshot_gives_a_new_value_at_every_isolation_level() {
             values.extend(other.take(kind, 2));
             other.run(&format!("CALL seq_advance('{kind}', 3)"));
             let keyed = other.next_for("gapless", level);
-            values.extend(client.rows::<i64>(&format!("SELECT seq_nextval('{kind}') FROM seq_gate LIMIT 100")));
+            values.extend(client.rows::<i64>(&format!("SELECT seq_nextval('{kind}') FROM {}", many_rows(100))));
             assert_eq!(client.next_for("gapless", level), keyed + 1);
             client.run("COMMIT");
         }
@@ -78,13 +78,13 @@ fn a_change_behind_an_old_snapshot_sees_the_newest_position() {
             r#"CALL seq_alter('s', '{"increment": 2}')"#,
             r#"CALL seq_drop('s'); CALL seq_create('s', '{"start": 99}')"#,
         ] {
-            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_gate");
+            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_lane");
             other.create("s", &format!("{{{option}}}"));
             let last = other.take("s", 10)[9];
             client.run(change);
             assert!(client.next("s") > last, "{kind}: {change}");
             client.run("COMMIT");
-            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_gate");
+            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_lane");
             other.drop_sequence("s");
             client.run(r#"CALL seq_create('s', '{}'); CALL seq_drop('s'); COMMIT"#);
         }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 static OPENS_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^((BEGIN )?\w+: )?(BEGIN|LOOP|REPEAT)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE )")
+    Regex::new(r"^((BEGIN )?\w+: )?(BEGIN|LOOP|REPEAT|CASE)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE$)")
         .expect("a valid pattern")
 });
 static CLOSES_BLOCK: LazyLock<Regex> =

@@ -48,6 +48,7 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
     let inner = [
         render!("routines/inner/draw.sql", pool_size: u16 = pool_size),
         render!("routines/inner/draw_code.sql", pool_size: u16 = pool_size),
+        render!("routines/inner/draw_range.sql", pool_size: u16 = pool_size),
         render!("routines/inner/draw_keyed.sql"),
         render!("routines/inner/recall.sql"),
     ];

@@ -30,8 +30,8 @@ CREATE TABLE IF NOT EXISTS seq_definition (
   time_zone VARCHAR(64) NOT NULL,
   slot SMALLINT,                      -- which ticket table: 0 if sparse, NULL if gapless
   base_ticket BIGINT NOT NULL DEFAULT 0,
-  base_value DECIMAL(19) NOT NULL,    -- base_ticket stands for this value,
-  base_issued BOOLEAN NOT NULL DEFAULT FALSE,   -- or for the one after it if this is set
+  base_value DECIMAL(20) NOT NULL,    -- what base_ticket stands for, were there no end
+  base_issued BOOLEAN NOT NULL DEFAULT FALSE,   -- the value before base_value counts as issued
   epoch BIGINT NOT NULL DEFAULT 0,    -- random; renewing it revokes every cached block
   floor_value BIGINT,                 -- cached blocks may give only values past this one
   KEY by_slot (slot)
@@ -53,6 +53,8 @@ CREATE TABLE IF NOT EXISTS seq_counter (
 ) ENGINE = InnoDB COMMENT = 'seqdb';
 
 -- Every counter that was ever opened, so that a deleted one is not taken for a new one.
+-- The rows of sequence 0 are gates, which exist only to be locked while a counter is opened.
+-- They have no table of their own, because every table costs every call.
 CREATE TABLE IF NOT EXISTS seq_opened (
   sequence_id BIGINT NOT NULL,
   period VARBINARY(10) NOT NULL,
@@ -60,24 +62,18 @@ CREATE TABLE IF NOT EXISTS seq_opened (
   PRIMARY KEY (sequence_id, period, counter_key)
 ) ENGINE = InnoDB COMMENT = 'seqdb';
 
--- Rows that exist only to be locked while a counter is opened.
-CREATE TABLE IF NOT EXISTS seq_gate (
-  gate SMALLINT NOT NULL PRIMARY KEY
-) ENGINE = InnoDB COMMENT = 'seqdb';
-
-INSERT IGNORE INTO seq_gate (gate)
+INSERT IGNORE INTO seq_opened (sequence_id, period, counter_key)
 WITH RECURSIVE digits (digit) AS (SELECT 0 UNION ALL SELECT digit + 1 FROM digits WHERE digit < 31)
-SELECT high.digit * 32 + low.digit FROM digits AS high CROSS JOIN digits AS low;
+SELECT 0, '', high.digit * 32 + low.digit FROM digits AS high CROSS JOIN digits AS low;
 
 -- A lane belongs to one connection at a time. The first 1024 are made in advance,
 -- because a locking read of a missing row locks the gap around it.
 CREATE TABLE IF NOT EXISTS seq_lane (
   lane INT NOT NULL PRIMARY KEY,
-  leases BLOB,                        -- the 16-byte tokens of the connection's cached blocks
-  swept TEXT                          -- JSON: for each slot, the ticket that the last sweep kept
-) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb';
+  leases BLOB                         -- the 16-byte tokens of the connection's cached blocks
+) ENGINE = InnoDB COMMENT = 'seqdb';
 
-INSERT IGNORE INTO seq_lane (lane) SELECT gate FROM seq_gate;
+INSERT IGNORE INTO seq_lane (lane) SELECT counter_key FROM seq_opened WHERE sequence_id = 0;
 
 -- What each import last read, so that the next one can tell what has moved.
 CREATE TABLE IF NOT EXISTS seq_imported (

@@ -21,20 +21,26 @@ BEGIN
 END;
 {%- endmacro %}
 
-{# Sets v_value, or leaves it NULL if the block is used up, revoked or rolled back. Writes nothing. #}
-{% macro draw(count) -%}
+{# Returns `result` if the connection has a block that is not used up, revoked or rolled back.
+   Writes nothing. #}
+{% macro give(count, result) -%}
 {%- set last_taken %}{{ range::last(count) }}{% endset -%}
 {%- set block_end %}{{ memory::block_end() }}{% endset -%}
-IF {{ memory::has_block_of("v_epoch") }} THEN
-  {{ sql::on_newest_rows() }}
-  SELECT {{ memory::last_value() }} + v_step INTO v_value FROM seq_lane
-  WHERE lane = @seq_lane AND LOCATE({{ memory::block_token() }}, leases) LIMIT 1;
-  IF {{ math::is_past(last_taken, block_end) }} OR NOT {{ math::is_past("v_value", "v_floor_value") }} THEN
-    -- Where setval has reached into the block, what lies beyond it is still this connection's.
-    SET v_value = IF({{ math::is_past("v_value", "v_floor_value") }}, NULL,
-      v_value + {{ math::round_down("(v_floor_value - v_value)", "v_step") }} + v_step);
-    IF {{ math::is_past(last_taken, block_end) }} THEN
-      SET v_value = NULL;
+IF v_cache_size > 1 THEN
+  IF {{ memory::has_block_of("v_epoch") }} THEN
+    {{ sql::on_newest_rows() }}
+    SELECT {{ memory::last_value() }} + v_step INTO v_value FROM seq_lane
+    WHERE lane = @seq_lane AND LOCATE({{ memory::block_token() }}, leases) LIMIT 1;
+    IF {{ math::is_past(last_taken, block_end) }} OR NOT {{ math::is_past("v_value", "v_floor_value") }} THEN
+      -- Where setval has reached into the block, what lies beyond it is still this connection's.
+      SET v_value = IF({{ math::is_past("v_value", "v_floor_value") }}, NULL,
+        v_value + {{ math::round_down("(v_floor_value - v_value)", "v_step") }} + v_step);
+      IF {{ math::is_past(last_taken, block_end) }} THEN
+        SET v_value = NULL;
+      END IF;
+    END IF;
+    IF v_value IS NOT NULL THEN
+      {{ range::give(count, result) }}
     END IF;
   END IF;
 END IF;

@@ -2,6 +2,7 @@
 {% import "parts/code.sql" as code %}
 {% import "parts/math.sql" as math %}
 {% import "parts/range.sql" as range %}
+{% import "parts/session.sql" as session %}
 
 {# A gapless sequence counts in a row, inside the caller's transaction: one row a key and period,
    so that a reset is a new row and cannot race. #}
@@ -42,7 +43,8 @@ IF LENGTH({{ key }}) > 0 OR v_period <> '' THEN
     {%- endif %}
     IF NOT v_opened THEN
       {{ sql::on_newest_rows() }}
-      UPDATE seq_gate SET gate = gate WHERE gate = (v_id + CRC32({{ key }})) MOD 1024;
+      UPDATE seq_opened SET period = period
+      WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32({{ key }})) MOD 1024 AS BINARY);
       {{ sql::on_newest_rows() }}
       INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, {{ key }});
     END IF;
@@ -84,6 +86,15 @@ END IF;
 
 {{ sql::on_newest_rows() }}
 UPDATE seq_counter SET counter_value = {{ range::last(count) }}, issued = TRUE WHERE {{ is_row(key) }};
+{%- endmacro %}
+
+{# Returns `result` if the sequence is gapless. #}
+{% macro give(count, result) -%}
+IF v_slot IS NULL THEN
+  {{ session::check() }}
+  {{ draw("''", count) }}
+  {{ range::give(count, result) }}
+END IF;
 {%- endmacro %}
 
 {# For procedures, which read a counter and may then move it. #}

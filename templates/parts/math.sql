@@ -61,5 +61,5 @@ IF({{ within_bounds(full, of) }}, {{ full }},
 {%- endmacro %}
 
 {% macro is_sound(ticket, of="v_") -%}
-({{ ticket }} >= {{ of }}base_ticket AND {{ era(ticket) }} = {{ era("{}base_ticket"|format(of)) }})
+({{ ticket }} BETWEEN {{ of }}base_ticket AND {{ of }}base_ticket | {{ (1_u64 << 48) - 1 }})
 {%- endmacro %}

@@ -8,15 +8,16 @@
 {% macro body(inner, arguments, returns) -%}
 {{ sql::drawing() }}
 BEGIN
-  DECLARE v_result {{ returns }};
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  SET v_result = {{ inner }}({{ arguments }});
-  IF v_result IS NULL THEN
-    SET v_result = {{ inner }}_standby({{ arguments }});
+  BEGIN
+    DECLARE v_result {{ returns }} DEFAULT {{ inner }}({{ arguments }});
     IF v_result IS NULL THEN
-      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      SET v_result = {{ inner }}_standby({{ arguments }});
+      IF v_result IS NULL THEN
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
+      END IF;
     END IF;
-  END IF;
-  RETURN v_result;
+    RETURN v_result;
+  END;
 END
 {%- endmacro %}

@@ -1,9 +1,17 @@
 {% import "parts/math.sql" as math %}
+{% import "parts/memory.sql" as memory %}
 
 {# A call takes `count` values from v_value on. For anything but seq_reserve, that is one. #}
 
 {% macro last(count) -%}
-(v_value + ({{ count }} - 1) * v_step)
+{% if count == "1" %}v_value{% else %}(v_value + ({{ count }} - 1) * v_step){% endif %}
+{%- endmacro %}
+
+{# Ends the call. #}
+{% macro give(count, result) -%}
+{%- set last_value %}{{ last(count) }}{% endset -%}
+{{ memory::remember(last_value) }}
+RETURN {{ result }};
 {%- endmacro %}
 
 {% macro fits(count) -%}

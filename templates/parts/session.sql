@@ -1,7 +1,11 @@
-{# Refuses to write where the write would repeat a ticket, or would not reach the replicas as it is. #}
+{# A write would repeat a ticket, or would not reach the replicas as it is. #}
+{% macro is_unsafe() -%}
+@@insert_id <> 0 OR @@global.read_only
+  OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin
+{%- endmacro %}
+
 {% macro check() -%}
-IF @@insert_id <> 0 OR @@global.read_only
-  OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+IF {{ is_unsafe() }} THEN
   CALL seq_fail('unsafe', p_name, CASE
     WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
     WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'

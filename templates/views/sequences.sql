@@ -11,7 +11,7 @@ SELECT name, kind, start_value, min_value, max_value, step AS increment, cycles,
 FROM (
   SELECT blocks.*,
     CASE WHEN slot IS NULL THEN IFNULL(counter_value, base_value)
-      WHEN ticket < base_ticket THEN base_value
+      WHEN ticket < base_ticket THEN base_value - base_issued * step
       ELSE {{ math::block_end("block_start", of="") }} END AS place,
     IF(slot IS NULL, IFNULL(counter_issued, FALSE), base_issued OR ticket >= base_ticket) AS issued
   FROM (
@@ -19,7 +19,7 @@ FROM (
       IFNULL({{ math::wrapped("unwrapped", "CAST(step AS DECIMAL(19)) * cache_size", of="") }}, unwrapped) AS block_start
     FROM (
       SELECT seq_definition.*, ticket, counter_value, seq_counter.issued AS counter_issued,
-        {{ math::unwrapped("ticket", "base_value + base_issued * step", of="") }} AS unwrapped,
+        {{ math::unwrapped("ticket", "base_value", of="") }} AS unwrapped,
         IF(slot IS NULL, counter_value IS NOT NULL OR reset_period IS NOT NULL AND seq_opened.period IS NULL,
           {{ math::is_sound("ticket + 1", of="") }}) AS sound
       FROM seq_definition

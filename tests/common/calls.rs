@@ -24,6 +24,11 @@ pub const KINDS: [(&str, &str); 4] = [
     ("gapless", r#""gapless": true"#),
 ];
 
+/// A table of so many rows, for a statement that draws once for each.
+pub fn many_rows(count: usize) -> String {
+    format!("JSON_TABLE(_utf8mb4'{:?}', _utf8mb4'$[*]' COLUMNS (n FOR ORDINALITY)) AS many_rows", vec![0; count])
+}
+
 impl Client {
     /// Makes one sequence of each kind, named for it.
     pub fn create_kinds(&mut self) -> [&'static str; 4] {

@@ -39,7 +39,7 @@ BEGIN
     IF {{ math::is_sound("v_ticket") }} IS NOT TRUE THEN
       {{ range::lost() }}
     ELSEIF v_ticket = v_base_ticket THEN
-      SELECT base_value, base_issued INTO p_value, p_issued FROM seq_definition
+      SELECT base_value - base_issued * step, base_issued INTO p_value, p_issued FROM seq_definition
       WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
     ELSE
       SET v_value = {{ math::unwrapped("v_ticket - 1", "v_base") }};

@@ -46,7 +46,7 @@ BEGIN
     END IF;
 
     UPDATE seq_definition
-    SET base_ticket = v_ticket + 1, base_value = p_value, base_issued = p_issued,
+    SET base_ticket = v_ticket + 1, base_value = p_value + p_issued * v_step, base_issued = p_issued,
       epoch = {{ sql::random_id() }}, floor_value = NULL
     WHERE name_key = {{ sql::name_key() }};
   END IF;

@@ -1,24 +1,36 @@
 {% import "parts/sql.sql" as sql %}
+{% import "parts/block.sql" as block %}
+{% import "parts/counter.sql" as counter %}
 {% import "parts/definition.sql" as definition %}
-{% import "parts/draw.sql" as draw %}
 {% import "parts/memory.sql" as memory %}
 {% import "parts/range.sql" as range %}
+{% import "parts/ticket.sql" as ticket %}
 
-CREATE FUNCTION seq_draw(p_name {{ sql::text() }}, p_count BIGINT)
+{# The sequence is unknown, is gapless, or has no record on the open page of memory. #}
+{% let needs_rest = "v_slot IS NULL OR v_at IS NOT TRUE" %}
+
+CREATE FUNCTION seq_draw(p_name {{ sql::text() }})
 RETURNS BIGINT
 {{ sql::drawing() }}
 BEGIN
-  {{ definition::declare() }}
+  {{ definition::declare_brief() }}
   {{ sql::allow_empty_reads() }}
 
-  {{ definition::look_up() }}
-  -- The usual call, for one more value of a sequence that this connection knows, skips all this.
-  IF (v_at > 0 AND p_count = 1) IS NOT TRUE THEN
-    {{ definition::must_exist() }}
-    {{ range::check_count("p_count") }}
-    {{ memory::open() }}
+  {{ definition::look_up(brief=true) }}
+  -- Every step costs, so one test lets the usual call go straight to its ticket.
+  IF v_cache_size > 1 OR {{ needs_rest }} OR {{ ticket::is_unprepared() }} THEN
+    IF {{ needs_rest }} THEN
+      BEGIN
+        {{ definition::declare_rest() }}
+        {{ definition::read() }}
+        {{ memory::open() }}
+        {{ counter::give("1", "v_value") }}
+      END;
+    END IF;
+    {{ block::give("1", "v_value") }}
+    {{ ticket::prepare() }}
   END IF;
 
-  {{ draw::next("p_count") }}
-  RETURN v_value;
+  {{ ticket::give("1", "v_value") }}
+  {{ range::exhausted() }}
 END

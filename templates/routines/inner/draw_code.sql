@@ -1,9 +1,13 @@
 {% import "parts/sql.sql" as sql %}
+{% import "parts/block.sql" as block %}
 {% import "parts/code.sql" as code %}
+{% import "parts/counter.sql" as counter %}
 {% import "parts/definition.sql" as definition %}
-{% import "parts/draw.sql" as draw %}
 {% import "parts/memory.sql" as memory %}
 {% import "parts/public.sql" as public %}
+{% import "parts/range.sql" as range %}
+{% import "parts/ticket.sql" as ticket %}
+{% set result %}{{ code::with_number() }}{% endset %}
 
 CREATE FUNCTION seq_draw_code(p_name {{ sql::text() }})
 RETURNS {{ public::code_type() }}
@@ -15,6 +19,10 @@ BEGIN
   {{ definition::read(with_code=true) }}
   {{ code::check("''") }}
   {{ memory::open() }}
-  {{ draw::next("1") }}
-  RETURN {{ code::with_number() }};
+
+  {{ counter::give("1", result) }}
+  {{ block::give("1", result) }}
+  {{ ticket::prepare() }}
+  {{ ticket::give("1", result) }}
+  {{ range::exhausted() }}
 END
