@@ -255,7 +255,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c92412a72c67'
+COMMENT 'seqdb version 1 checksum 952bd744054c'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -286,7 +286,23 @@ BEGIN
           v_base, v_at, v_id, v_period
           FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
         IF v_id IS NULL THEN
-          CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+          IF p_name IS NULL THEN
+            SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+            SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+          ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+            SET @seq_message = 'needs a name of 1 to 64 characters';
+            SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+              IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+              CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+              CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+            SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+          END IF;
+          SET @seq_message = 'does not exist: check the name, or create it';
+          SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+            IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+            CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+            CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+          SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
         END IF;
         IF v_at > 0 IS NOT TRUE THEN
           IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -378,14 +394,24 @@ BEGIN
         IF v_slot IS NULL THEN
           IF @@insert_id <> 0 OR @@global.read_only
               OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-            CALL seq_fail('unsafe', p_name, CASE
+            SET @seq_message = CASE
               WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
               WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
               WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-              ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+              ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+            SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+              IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+              CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+              CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+            SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
           END IF;
           IF v_period IS NULL THEN
-            CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+            SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+            SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+              IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+              CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+              CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+            SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
           END IF;
           IF LENGTH('') > 0 OR v_period <> '' THEN
             BEGIN
@@ -437,11 +463,21 @@ BEGIN
                 WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
             END IF;
             IF v_value IS NULL THEN
-              CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+              SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+              SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+                IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+                CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+                CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+              SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
             ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
               IF NOT v_cycles THEN
-                CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-                  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+                SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+                  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+                SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+                  IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+                  CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+                  CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+                SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
               END IF;
               SET v_value = IF(v_step > 0, v_min_value, v_max_value);
             END IF;
@@ -475,11 +511,16 @@ BEGIN
     END IF;
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
+      SET @seq_message = CASE
         WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
         WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF @seq_lane IS NULL THEN
       BEGIN
@@ -511,7 +552,12 @@ BEGIN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN v_value;
   ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
-    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+    SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
 
   SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -604,8 +650,13 @@ BEGIN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN v_value;
   END IF;
-  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+  SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+  SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+    IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+    CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+  SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
 END //
 
 DROP FUNCTION IF EXISTS seq_draw //
@@ -613,7 +664,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c92412a72c67'
+COMMENT 'seqdb version 1 checksum 952bd744054c'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -644,7 +695,23 @@ BEGIN
           v_base, v_at, v_id, v_period
           FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
         IF v_id IS NULL THEN
-          CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+          IF p_name IS NULL THEN
+            SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+            SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+          ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+            SET @seq_message = 'needs a name of 1 to 64 characters';
+            SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+              IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+              CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+              CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+            SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+          END IF;
+          SET @seq_message = 'does not exist: check the name, or create it';
+          SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+            IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+            CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+            CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+          SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
         END IF;
         IF v_at > 0 IS NOT TRUE THEN
           IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -736,14 +803,24 @@ BEGIN
         IF v_slot IS NULL THEN
           IF @@insert_id <> 0 OR @@global.read_only
               OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-            CALL seq_fail('unsafe', p_name, CASE
+            SET @seq_message = CASE
               WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
               WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
               WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-              ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+              ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+            SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+              IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+              CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+              CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+            SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
           END IF;
           IF v_period IS NULL THEN
-            CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+            SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+            SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+              IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+              CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+              CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+            SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
           END IF;
           IF LENGTH('') > 0 OR v_period <> '' THEN
             BEGIN
@@ -795,11 +872,21 @@ BEGIN
                 WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
             END IF;
             IF v_value IS NULL THEN
-              CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+              SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+              SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+                IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+                CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+                CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+              SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
             ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
               IF NOT v_cycles THEN
-                CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-                  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+                SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+                  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+                SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+                  IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+                  CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+                  CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+                SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
               END IF;
               SET v_value = IF(v_step > 0, v_min_value, v_max_value);
             END IF;
@@ -833,11 +920,16 @@ BEGIN
     END IF;
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
+      SET @seq_message = CASE
         WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
         WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF @seq_lane IS NULL THEN
       BEGIN
@@ -869,7 +961,12 @@ BEGIN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN v_value;
   ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
-    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+    SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
 
   SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -962,8 +1059,13 @@ BEGIN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN v_value;
   END IF;
-  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+  SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+  SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+    IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+    CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+  SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_standby //
@@ -979,7 +1081,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum d895ffc18121'
+COMMENT 'seqdb version 1 checksum ae2da4e09dde'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1001,15 +1103,46 @@ BEGIN
     v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_code IS NULL THEN
     IF v_period <> '' THEN
-      CALL seq_fail('bad argument', p_name, 'resets without a format, so its codes would repeat: alter it to add one');
+      SET @seq_message = 'resets without a format, so its codes would repeat: alter it to add one';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
     END IF;
-    CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   ELSEIF LENGTH('') = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code) THEN
-    CALL seq_fail('bad argument', p_name, 'has {key} in its format: call seq_nextcode_for with a key');
+    SET @seq_message = 'has {key} in its format: call seq_nextcode_for with a key';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_at > 0 IS NOT TRUE THEN
     IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -1102,14 +1235,24 @@ BEGIN
   IF v_slot IS NULL THEN
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
+      SET @seq_message = CASE
         WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
         WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF v_period IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF LENGTH('') > 0 OR v_period <> '' THEN
       BEGIN
@@ -1161,11 +1304,21 @@ BEGIN
           WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
       END IF;
       IF v_value IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+        SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
       ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
         IF NOT v_cycles THEN
-          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+          SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+          SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+            IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+            CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+            CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+          SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
         END IF;
         SET v_value = IF(v_step > 0, v_min_value, v_max_value);
       END IF;
@@ -1199,11 +1352,16 @@ BEGIN
   END IF;
   IF @@insert_id <> 0 OR @@global.read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-    CALL seq_fail('unsafe', p_name, CASE
+    SET @seq_message = CASE
       WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
       WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
       WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
   IF @seq_lane IS NULL THEN
     BEGIN
@@ -1234,7 +1392,12 @@ BEGIN
     RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
       CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
   ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
-    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+    SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
 
   SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -1328,8 +1491,13 @@ BEGIN
     RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
       CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
   END IF;
-  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+  SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+  SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+    IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+    CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+  SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_code //
@@ -1337,7 +1505,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum d895ffc18121'
+COMMENT 'seqdb version 1 checksum ae2da4e09dde'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1359,15 +1527,46 @@ BEGIN
     v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_code IS NULL THEN
     IF v_period <> '' THEN
-      CALL seq_fail('bad argument', p_name, 'resets without a format, so its codes would repeat: alter it to add one');
+      SET @seq_message = 'resets without a format, so its codes would repeat: alter it to add one';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
     END IF;
-    CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   ELSEIF LENGTH('') = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code) THEN
-    CALL seq_fail('bad argument', p_name, 'has {key} in its format: call seq_nextcode_for with a key');
+    SET @seq_message = 'has {key} in its format: call seq_nextcode_for with a key';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_at > 0 IS NOT TRUE THEN
     IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -1460,14 +1659,24 @@ BEGIN
   IF v_slot IS NULL THEN
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
+      SET @seq_message = CASE
         WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
         WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF v_period IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF LENGTH('') > 0 OR v_period <> '' THEN
       BEGIN
@@ -1519,11 +1728,21 @@ BEGIN
           WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
       END IF;
       IF v_value IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+        SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
       ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
         IF NOT v_cycles THEN
-          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+          SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+          SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+            IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+            CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+            CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+          SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
         END IF;
         SET v_value = IF(v_step > 0, v_min_value, v_max_value);
       END IF;
@@ -1557,11 +1776,16 @@ BEGIN
   END IF;
   IF @@insert_id <> 0 OR @@global.read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-    CALL seq_fail('unsafe', p_name, CASE
+    SET @seq_message = CASE
       WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
       WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
       WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
   IF @seq_lane IS NULL THEN
     BEGIN
@@ -1592,7 +1816,12 @@ BEGIN
     RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
       CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
   ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
-    CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+    SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
 
   SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -1686,8 +1915,13 @@ BEGIN
     RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
       CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_number_width - LENGTH(ABS(v_value))), ABS(v_value)));
   END IF;
-  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+  SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+  SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+    IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+    CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+  SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_code_standby //
@@ -1703,7 +1937,7 @@ DROP FUNCTION IF EXISTS seq_draw_range_standby //
 CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c8631b52a8d8'
+COMMENT 'seqdb version 1 checksum b42b3170f488'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1723,14 +1957,45 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF p_count >= 1 IS NOT TRUE THEN
-    CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
+    SET @seq_message = 'cannot reserve fewer than 1 value';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
+    SET @seq_message = CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache');
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
-    CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
+    SET @seq_message = 'has fewer values in a whole lap: ask for less';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_at > 0 IS NOT TRUE THEN
     IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -1823,14 +2088,24 @@ BEGIN
   IF v_slot IS NULL THEN
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
+      SET @seq_message = CASE
         WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
         WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF v_period IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF LENGTH('') > 0 OR v_period <> '' THEN
       BEGIN
@@ -1882,11 +2157,21 @@ BEGIN
           WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
       END IF;
       IF v_value IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+        SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
       ELSEIF NOT (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
         IF NOT v_cycles THEN
-          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+          SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+          SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+            IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+            CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+            CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+          SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
         END IF;
         SET v_value = IF(v_step > 0, v_min_value, v_max_value);
       END IF;
@@ -1918,11 +2203,16 @@ BEGIN
   END IF;
   IF @@insert_id <> 0 OR @@global.read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-    CALL seq_fail('unsafe', p_name, CASE
+    SET @seq_message = CASE
       WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
       WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
       WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
   IF @seq_lane IS NULL THEN
     BEGIN
@@ -1954,7 +2244,12 @@ BEGIN
       SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
       RETURN v_value;
     ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
-      CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
 
     SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -2049,8 +2344,13 @@ BEGIN
     END IF;
     SET v_tries = v_tries + 1;
   UNTIL NOT v_cycles OR v_tries = 64 END REPEAT;
-  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+  SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+  SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+    IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+    CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+  SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_range //
@@ -2058,7 +2358,7 @@ DROP FUNCTION IF EXISTS seq_draw_range //
 CREATE FUNCTION seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c8631b52a8d8'
+COMMENT 'seqdb version 1 checksum b42b3170f488'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2078,14 +2378,45 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF p_count >= 1 IS NOT TRUE THEN
-    CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
+    SET @seq_message = 'cannot reserve fewer than 1 value';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   ELSEIF p_count > v_cache_size AND v_slot IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
+    SET @seq_message = CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache');
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   ELSEIF v_cycles AND (p_count - 1) * ABS(v_step) > (CAST(v_max_value AS DECIMAL(19)) - v_min_value) THEN
-    CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
+    SET @seq_message = 'has fewer values in a whole lap: ask for less';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_at > 0 IS NOT TRUE THEN
     IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -2178,14 +2509,24 @@ BEGIN
   IF v_slot IS NULL THEN
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
+      SET @seq_message = CASE
         WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
         WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF v_period IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF LENGTH('') > 0 OR v_period <> '' THEN
       BEGIN
@@ -2237,11 +2578,21 @@ BEGIN
           WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
       END IF;
       IF v_value IS NULL THEN
-        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+        SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
       ELSEIF NOT (v_value + (p_count - 1) * v_step) BETWEEN v_min_value AND v_max_value THEN
         IF NOT v_cycles THEN
-          CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+          SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+            IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+          SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+            IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+            CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+            CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+          SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
         END IF;
         SET v_value = IF(v_step > 0, v_min_value, v_max_value);
       END IF;
@@ -2273,11 +2624,16 @@ BEGIN
   END IF;
   IF @@insert_id <> 0 OR @@global.read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-    CALL seq_fail('unsafe', p_name, CASE
+    SET @seq_message = CASE
       WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
       WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
       WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
   IF @seq_lane IS NULL THEN
     BEGIN
@@ -2309,7 +2665,12 @@ BEGIN
       SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
       RETURN v_value;
     ELSEIF NOT (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
-      CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
 
     SET v_value = IF(v_value BETWEEN v_min_value AND v_max_value, v_value, IF(v_cycles,
@@ -2404,8 +2765,13 @@ BEGIN
     END IF;
     SET v_tries = v_tries + 1;
   UNTIL NOT v_cycles OR v_tries = 64 END REPEAT;
-  CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+  SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+    IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+  SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+    IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+    CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+  SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
 END //
 
 DROP FUNCTION IF EXISTS seq_draw_range_standby //
@@ -2421,7 +2787,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
 CREATE FUNCTION seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum d0d94aa83844'
+COMMENT 'seqdb version 1 checksum c4656a3e6ab4'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2443,30 +2809,76 @@ BEGIN
     v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN
-    CALL seq_fail('bad argument', p_name, 'needs a key that is not NULL and has at most 128 characters');
+    SET @seq_message = 'needs a key that is not NULL and has at most 128 characters';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   ELSEIF v_slot IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, 'is not gapless, so it has no keys: leave out the key, or alter it');
+    SET @seq_message = 'is not gapless, so it has no keys: leave out the key, or alter it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   END IF;
   IF p_as_code THEN
     IF v_code IS NULL THEN
       IF v_period <> '' THEN
-        CALL seq_fail('bad argument', p_name, 'resets without a format, so its codes would repeat: alter it to add one');
+        SET @seq_message = 'resets without a format, so its codes would repeat: alter it to add one';
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
       END IF;
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     ELSEIF LENGTH(p_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code) THEN
-      CALL seq_fail('bad argument', p_name, 'has {key} in its format: call seq_nextcode_for with a key');
+      SET @seq_message = 'has {key} in its format: call seq_nextcode_for with a key';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
     END IF;
   END IF;
   IF @@insert_id <> 0 OR @@global.read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-    CALL seq_fail('unsafe', p_name, CASE
+    SET @seq_message = CASE
       WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
       WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
       WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
 
   IF v_at > 0 IS NOT TRUE THEN
@@ -2557,7 +2969,12 @@ BEGIN
     END IF;
   END IF;
   IF v_period IS NULL THEN
-    CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
   IF LENGTH(p_key) > 0 OR v_period <> '' THEN
     BEGIN
@@ -2609,11 +3026,21 @@ BEGIN
         WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     END IF;
     IF v_value IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
       IF NOT v_cycles THEN
-        CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-          IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+        SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+          IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
       END IF;
       SET v_value = IF(v_step > 0, v_min_value, v_max_value);
     END IF;
@@ -2635,7 +3062,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed //
 CREATE FUNCTION seq_draw_keyed(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum d0d94aa83844'
+COMMENT 'seqdb version 1 checksum c4656a3e6ab4'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2657,30 +3084,76 @@ BEGIN
     v_base, v_at, v_id, v_period, v_code, v_number_width
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN
-    CALL seq_fail('bad argument', p_name, 'needs a key that is not NULL and has at most 128 characters');
+    SET @seq_message = 'needs a key that is not NULL and has at most 128 characters';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   ELSEIF v_slot IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, 'is not gapless, so it has no keys: leave out the key, or alter it');
+    SET @seq_message = 'is not gapless, so it has no keys: leave out the key, or alter it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   END IF;
   IF p_as_code THEN
     IF v_code IS NULL THEN
       IF v_period <> '' THEN
-        CALL seq_fail('bad argument', p_name, 'resets without a format, so its codes would repeat: alter it to add one');
+        SET @seq_message = 'resets without a format, so its codes would repeat: alter it to add one';
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
       END IF;
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     ELSEIF LENGTH(p_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code) THEN
-      CALL seq_fail('bad argument', p_name, 'has {key} in its format: call seq_nextcode_for with a key');
+      SET @seq_message = 'has {key} in its format: call seq_nextcode_for with a key';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
     END IF;
   END IF;
   IF @@insert_id <> 0 OR @@global.read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-    CALL seq_fail('unsafe', p_name, CASE
+    SET @seq_message = CASE
       WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
       WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
       WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
 
   IF v_at > 0 IS NOT TRUE THEN
@@ -2771,7 +3244,12 @@ BEGIN
     END IF;
   END IF;
   IF v_period IS NULL THEN
-    CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
   IF LENGTH(p_key) > 0 OR v_period <> '' THEN
     BEGIN
@@ -2823,11 +3301,21 @@ BEGIN
         WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     END IF;
     IF v_value IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     ELSEIF NOT v_value BETWEEN v_min_value AND v_max_value THEN
       IF NOT v_cycles THEN
-        CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
-          IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+        SET @seq_message = CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), IF(v_step > 0, v_max_value, v_min_value),
+          IF(v_step > 0, ': raise it', ': lower it'), ', or cycle');
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
       END IF;
       SET v_value = IF(v_step > 0, v_min_value, v_max_value);
     END IF;
@@ -2857,7 +3345,7 @@ DROP FUNCTION IF EXISTS seq_recall_standby //
 CREATE FUNCTION seq_recall_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 308d28538247'
+COMMENT 'seqdb version 1 checksum 9d478aebda27'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2876,7 +3364,23 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_at > 0 IS NOT TRUE THEN
     IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -2966,7 +3470,12 @@ BEGIN
     END IF;
   END IF;
   IF ASCII(SUBSTRING(@seq_memory, v_at + 20)) = ASCII(' ') THEN
-    CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
+    SET @seq_message = 'has no value on this connection yet: draw one first';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30004, MESSAGE_TEXT = @seq_message;
   END IF;
   RETURN CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19));
 END //
@@ -2976,7 +3485,7 @@ DROP FUNCTION IF EXISTS seq_recall //
 CREATE FUNCTION seq_recall(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 308d28538247'
+COMMENT 'seqdb version 1 checksum 9d478aebda27'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2995,7 +3504,23 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_at > 0 IS NOT TRUE THEN
     IF NOT @seq_page <=> v_id MOD 64 THEN
@@ -3085,7 +3610,12 @@ BEGIN
     END IF;
   END IF;
   IF ASCII(SUBSTRING(@seq_memory, v_at + 20)) = ASCII(' ') THEN
-    CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
+    SET @seq_message = 'has no value on this connection yet: draw one first';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30004, MESSAGE_TEXT = @seq_message;
   END IF;
   RETURN CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19));
 END //
@@ -3102,27 +3632,29 @@ DROP PROCEDURE IF EXISTS seq_fail //
 
 CREATE PROCEDURE seq_fail(p_error LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_problem LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   NO SQL SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum c173655eaccb'
+COMMENT 'seqdb version 1 checksum 13b325435192'
 BEGIN
-  -- A message holds 128 characters. A long name gives way to the remedy.
-  DECLARE v_room INT DEFAULT GREATEST(16, 116 - CHAR_LENGTH(p_problem));
-  DECLARE v_message LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT LEFT(CONCAT('sequence ''',
-    IF(CHAR_LENGTH(p_name) > v_room, CONCAT(LEFT(p_name, v_room - 3), '...'), p_name), ''' ', p_problem), 128);
   IF p_name IS NULL THEN
-    SET p_error = 'bad argument', v_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+    SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
-    SET p_error = 'bad argument', v_message = CONCAT('sequence ''', LEFT(p_name, 64), ''' needs a name of 1 to 64 characters');
+    SET @seq_message = 'needs a name of 1 to 64 characters';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
   END IF;
-  -- Messages are utf8mb3, which has no emoji, and end at a NUL.
-  SET v_message = REGEXP_REPLACE(v_message, CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
-
+  SET @seq_message = p_problem;
+  SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+    IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+    CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
   CASE p_error
-    WHEN 'unknown' THEN SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = v_message;
-    WHEN 'exhausted' THEN SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = v_message;
-    WHEN 'bad argument' THEN SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = v_message;
-    WHEN 'no value yet' THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30004, MESSAGE_TEXT = v_message;
-    WHEN 'unsafe' THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = v_message;
-    WHEN 'busy' THEN SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1205, MESSAGE_TEXT = v_message;
+    WHEN 'exhausted' THEN SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = @seq_message;
+    WHEN 'bad argument' THEN SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    WHEN 'unsafe' THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
+    WHEN 'busy' THEN SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1205, MESSAGE_TEXT = @seq_message;
   END CASE;
 END //
 
@@ -3130,7 +3662,7 @@ DROP PROCEDURE IF EXISTS seq_lock //
 
 CREATE PROCEDURE seq_lock(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 732019fbbede'
+COMMENT 'seqdb version 1 checksum 5e23b6dd002d'
 BEGIN
   DECLARE v_id, v_blocker BIGINT;
   DECLARE v_callers_timeout BIGINT DEFAULT @@innodb_lock_wait_timeout;
@@ -3166,7 +3698,23 @@ BEGIN
   UNTIL NOT v_busy END REPEAT;
 
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
 END //
 
@@ -3341,7 +3889,7 @@ DROP PROCEDURE IF EXISTS seq_open_counters //
 
 CREATE PROCEDURE seq_open_counters(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 62f0d4205dea'
+COMMENT 'seqdb version 1 checksum 5ceb357c411b'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3360,10 +3908,31 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_period IS NULL THEN
-    CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+    SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
   END IF;
   INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
     SELECT v_id, v_period, counter_key, v_base, FALSE FROM (
@@ -3382,7 +3951,7 @@ DROP PROCEDURE IF EXISTS seq_read_position //
 CREATE PROCEDURE seq_read_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_value BIGINT, OUT p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum bdf202fe8fbb'
+COMMENT 'seqdb version 1 checksum 9e68147e40c0'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3402,18 +3971,44 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_slot IS NULL THEN
     IF v_period IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     SELECT counter_value, issued INTO p_value, p_issued FROM seq_counter
       WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     IF p_value IS NULL THEN
       SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
       IF v_opened OR LENGTH(p_key) = 0 AND v_period = '' THEN
-        CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+        SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+        SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+          IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+          CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+          CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
       END IF;
       SET p_value = v_base, p_issued = FALSE;
     END IF;
@@ -3430,7 +4025,12 @@ BEGIN
     SET /*!80000 information_schema_stats_expiry = v_expiry, */ v_expiry = NULL;
 
     IF (v_ticket BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) IS NOT TRUE THEN
-      CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+      SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     ELSEIF v_ticket = v_base_ticket THEN
       SELECT base_value - base_issued * step, base_issued INTO p_value, p_issued FROM seq_definition
         WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
@@ -3452,7 +4052,7 @@ DROP PROCEDURE IF EXISTS seq_write_position //
 CREATE PROCEDURE seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 862a23626abe'
+COMMENT 'seqdb version 1 checksum d9622abeeada'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3473,7 +4073,23 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_slot IS NULL AND p_key IS NULL THEN
     CALL seq_open_counters(p_name);
@@ -3483,7 +4099,12 @@ BEGIN
       ON DUPLICATE KEY UPDATE counter_value = p_value, issued = p_issued;
   ELSEIF v_slot IS NULL THEN
     IF v_period IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF LENGTH(p_key) > 0 OR v_period <> '' THEN
       BEGIN
@@ -3550,7 +4171,7 @@ DROP PROCEDURE IF EXISTS seq_erase_position //
 
 CREATE PROCEDURE seq_erase_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 5fef7cf124b8'
+COMMENT 'seqdb version 1 checksum 4787cffd3e89'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3569,7 +4190,23 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_slot IS NULL THEN
     DELETE FROM seq_counter WHERE sequence_id = v_id;
@@ -3588,7 +4225,7 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 4f55977e5f30'
+COMMENT 'seqdb version 1 checksum b4f162b960d2'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
@@ -3611,7 +4248,23 @@ BEGIN redefine: BEGIN
     INTO v_id, v_start, v_old_slot, v_period, v_options
     FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
 
   SET v_options = JSON_REMOVE(JSON_MERGE_PATCH(IF(p_replace_all, '{}', v_options), p_options), '$.start', '$.restart');
@@ -3764,7 +4417,7 @@ DROP PROCEDURE IF EXISTS seq_remove //
 
 CREATE PROCEDURE seq_remove(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 7c1518737c9a'
+COMMENT 'seqdb version 1 checksum 06abb9569345'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3783,7 +4436,23 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   SET p_outcome = JSON_OBJECT('change', 'dropped');
   IF NOT p_dry_run THEN
@@ -3799,7 +4468,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum b4c39bc39797'
+COMMENT 'seqdb version 1 checksum b6d549d40693'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3819,13 +4488,39 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF p_keyed THEN
     IF CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN
-      CALL seq_fail('bad argument', p_name, 'needs a key that is not NULL and has at most 128 characters');
+      SET @seq_message = 'needs a key that is not NULL and has at most 128 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
     ELSEIF v_slot IS NOT NULL THEN
-      CALL seq_fail('bad argument', p_name, 'is not gapless, so it has no keys: leave out the key, or alter it');
+      SET @seq_message = 'is not gapless, so it has no keys: leave out the key, or alter it';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
     END IF;
   ELSE
     SET p_key = '';
@@ -3852,7 +4547,12 @@ BEGIN
     END IF;
   ELSEIF NOT p_dry_run THEN
     IF v_period IS NULL THEN
-      CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+      SET @seq_message = 'has a time_zone that this server does not know: load its time zone tables';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF LENGTH(p_key) > 0 OR v_period <> '' THEN
       BEGIN
@@ -3902,7 +4602,7 @@ DROP PROCEDURE IF EXISTS seq_pass_count //
 CREATE PROCEDURE seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum ee4a5daaa6cd'
+COMMENT 'seqdb version 1 checksum e9a992c26971'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3922,7 +4622,23 @@ BEGIN
     v_base, v_at, v_id, v_period
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+    IF p_name IS NULL THEN
+      SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    ELSEIF CHAR_LENGTH(p_name) NOT BETWEEN 1 AND 64 THEN
+      SET @seq_message = 'needs a name of 1 to 64 characters';
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = @seq_message;
+    END IF;
+    SET @seq_message = 'does not exist: check the name, or create it';
+    SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+      IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+      CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+      CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF p_count >= 1 IS NOT TRUE THEN
     CALL seq_fail('bad argument', p_name, 'can advance only by 1 or more');
@@ -4079,7 +4795,7 @@ CREATE PROCEDURE seq_administer(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE 
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 16c40b195811'
+COMMENT 'seqdb version 1 checksum 4f3e90918518'
 BEGIN
   DECLARE v_own_transaction BOOLEAN DEFAULT FALSE;
   DECLARE EXIT HANDLER FOR SQLEXCEPTION
@@ -4109,11 +4825,16 @@ BEGIN
   IF NOT p_dry_run THEN
     IF @@insert_id <> 0 OR @@global.read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail('unsafe', p_name, CASE
+      SET @seq_message = CASE
         WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
         WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
         WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
+      SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
+        IF(CHAR_LENGTH(p_name) > GREATEST(16, 116 - CHAR_LENGTH(@seq_message)),
+        CONCAT(LEFT(p_name, GREATEST(16, 116 - CHAR_LENGTH(@seq_message)) - 3), '...'), p_name), ''' ', @seq_message), 128),
+        CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
+      SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = @seq_message;
     END IF;
     IF p_action IN ('alter', 'drop', 'setval', 'advance') THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */

@@ -55,7 +55,7 @@ fn lost_helper_rows_and_routines_repeat_nothing() {
     assert_eq!([client.next_for("gapless", "a"), client.next_for("gapless", "a")], [1, 2]);
 
     client.run("DROP PROCEDURE seq_fail");
-    client.is_refused("SELECT seq_nextval('misspelt')", UNSAFE, "seqdb migrate");
+    client.is_refused("SELECT seq_nextval('misspelt')", UNKNOWN, "does not exist");
     client.run("DROP FUNCTION seq_draw");
     client.is_refused("SELECT seq_nextval('standard')", UNSAFE, "seqdb migrate");
 }

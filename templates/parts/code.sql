@@ -1,3 +1,5 @@
+{% import "parts/error.sql" as error %}
+
 {# Dates, periods and codes. UTC_TIMESTAMP() is fixed for the caller's whole statement, so the date
    in a code and its period come from one instant. All are NULL if the server lacks the zone. #}
 
@@ -20,18 +22,18 @@ CHAR(2 USING utf8mb4)
 {%- endmacro %}
 
 {% macro unknown_zone() -%}
-CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables');
+{% call error::raise("unsafe") %}'has a time_zone that this server does not know: load its time zone tables'{% endcall %}
 {%- endmacro %}
 
 {# Runs before the draw, so that a refusal spends no value. #}
 {% macro check(key) -%}
 IF v_code IS NULL THEN
   IF v_period <> '' THEN
-    CALL seq_fail('bad argument', p_name, 'resets without a format, so its codes would repeat: alter it to add one');
+    {% call error::raise("bad argument") %}'resets without a format, so its codes would repeat: alter it to add one'{% endcall %}
   END IF;
   {{ unknown_zone() }}
 ELSEIF LENGTH({{ key }}) = 0 AND LOCATE({{ key_mark() }}, v_code) THEN
-  CALL seq_fail('bad argument', p_name, 'has {key} in its format: call seq_nextcode_for with a key');
+  {% call error::raise("bad argument") %}'has {key} in its format: call seq_nextcode_for with a key'{% endcall %}
 END IF;
 {%- endmacro %}
 

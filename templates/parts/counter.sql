@@ -1,5 +1,6 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/code.sql" as code %}
+{% import "parts/error.sql" as error %}
 {% import "parts/math.sql" as math %}
 {% import "parts/range.sql" as range %}
 {% import "parts/session.sql" as session %}
@@ -13,9 +14,9 @@ sequence_id = v_id AND period = v_period AND counter_key = CAST({{ key }} AS BIN
 
 {% macro check_key() -%}
 IF CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN
-  CALL seq_fail('bad argument', p_name, 'needs a key that is not NULL and has at most 128 characters');
+  {% call error::raise("bad argument") %}'needs a key that is not NULL and has at most 128 characters'{% endcall %}
 ELSEIF v_slot IS NOT NULL THEN
-  CALL seq_fail('bad argument', p_name, 'is not gapless, so it has no keys: leave out the key, or alter it');
+  {% call error::raise("bad argument") %}'is not gapless, so it has no keys: leave out the key, or alter it'{% endcall %}
 END IF;
 {%- endmacro %}
 

@@ -1,5 +1,6 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/code.sql" as code %}
+{% import "parts/error.sql" as error %}
 {% import "parts/memory.sql" as memory %}
 
 {# Each variable that is read costs a call about 0.5%. So seq_draw starts with the brief set, which
@@ -47,6 +48,7 @@ FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE
 
 {% macro must_exist() -%}
 IF v_id IS NULL THEN
-  CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+  {{ error::check_name() }}
+  {% call error::raise("unknown") %}'does not exist: check the name, or create it'{% endcall %}
 END IF;
 {%- endmacro %}

@@ -1,3 +1,4 @@
+{% import "parts/error.sql" as error %}
 {% import "parts/math.sql" as math %}
 {% import "parts/memory.sql" as memory %}
 
@@ -21,19 +22,19 @@ RETURN {{ result }};
 
 {% macro check_count(count) -%}
 IF {{ count }} >= 1 IS NOT TRUE THEN
-  CALL seq_fail('bad argument', p_name, 'cannot reserve fewer than 1 value');
+  {% call error::raise("bad argument") %}'cannot reserve fewer than 1 value'{% endcall %}
 ELSEIF {{ count }} > v_cache_size AND v_slot IS NOT NULL THEN
-  CALL seq_fail('bad argument', p_name, CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'));
+  {% call error::raise("bad argument") %}CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache'){% endcall %}
 ELSEIF v_cycles AND ({{ count }} - 1) * ABS(v_step) > {{ math::span() }} THEN
-  CALL seq_fail('bad argument', p_name, 'has fewer values in a whole lap: ask for less');
+  {% call error::raise("bad argument") %}'has fewer values in a whole lap: ask for less'{% endcall %}
 END IF;
 {%- endmacro %}
 
 {% macro exhausted() -%}
-CALL seq_fail('exhausted', p_name, CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), {{ math::end() }},
-  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'));
+{% call error::raise("exhausted") %}CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), {{ math::end() }},
+  IF(v_step > 0, ': raise it', ': lower it'), ', or cycle'){% endcall %}
 {%- endmacro %}
 
 {% macro lost() -%}
-CALL seq_fail('unsafe', p_name, 'has lost its counter: find its last value in your data, then seqdb alter --restart');
+{% call error::raise("unsafe") %}'has lost its counter: find its last value in your data, then seqdb alter --restart'{% endcall %}
 {%- endmacro %}

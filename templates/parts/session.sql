@@ -1,3 +1,5 @@
+{% import "parts/error.sql" as error %}
+
 {# A write would repeat a ticket, or would not reach the replicas as it is. #}
 {% macro is_unsafe() -%}
 @@insert_id <> 0 OR @@global.read_only
@@ -6,11 +8,11 @@
 
 {% macro check() -%}
 IF {{ is_unsafe() }} THEN
-  CALL seq_fail('unsafe', p_name, CASE
+  {% call error::raise("unsafe") %}CASE
     WHEN @@global.read_only THEN 'is on a read-only server: connect to the primary'
     WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
     WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-    ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+    ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END{% endcall %}
 END IF;
 {%- endmacro %}
 

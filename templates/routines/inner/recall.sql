@@ -1,5 +1,6 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/definition.sql" as definition %}
+{% import "parts/error.sql" as error %}
 {% import "parts/memory.sql" as memory %}
 
 CREATE FUNCTION seq_recall(p_name {{ sql::text() }})
@@ -12,7 +13,7 @@ BEGIN
   {{ definition::read() }}
   {{ memory::open() }}
   IF {{ memory::is_blank() }} THEN
-    CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
+    {% call error::raise("no value yet") %}'has no value on this connection yet: draw one first'{% endcall %}
   END IF;
   RETURN {{ memory::last_value() }};
 END
