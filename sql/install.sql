@@ -36,32 +36,32 @@ SET @seq_refusal = CASE
     THEN 'seqdb: this database has outgrown the script; run seqdb migrate or render a newer script with a larger --pool-size'
   WHEN NOT @seq_installed AND EXISTS (
     SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME IN (
-      'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_opened',
-      'seq_lane', 'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration',
-      'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4',
-      'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences',
-      'seq_counters', 'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format',
-      'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position',
-      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value',
-      'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby',
-      'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed',
-      'seq_draw_keyed_standby', 'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode',
-      'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create',
-      'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance')
+      'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_mark',
+      'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration', 'seq_ticket_0',
+      'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4', 'seq_ticket_5',
+      'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences', 'seq_counters',
+      'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format', 'seq_resolve',
+      'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position', 'seq_erase_position',
+      'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value', 'seq_pass_count',
+      'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby', 'seq_draw_code',
+      'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby',
+      'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode', 'seq_nextval_for',
+      'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create', 'seq_alter',
+      'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance')
     UNION ALL
     SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_NAME IN (
-      'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_opened',
-      'seq_lane', 'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration',
-      'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4',
-      'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences',
-      'seq_counters', 'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format',
-      'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position',
-      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value',
-      'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby',
-      'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed',
-      'seq_draw_keyed_standby', 'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode',
-      'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create',
-      'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance'))
+      'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_mark',
+      'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration', 'seq_ticket_0',
+      'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4', 'seq_ticket_5',
+      'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences', 'seq_counters',
+      'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format', 'seq_resolve',
+      'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position', 'seq_erase_position',
+      'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value', 'seq_pass_count',
+      'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby', 'seq_draw_code',
+      'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby',
+      'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode', 'seq_nextval_for',
+      'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create', 'seq_alter',
+      'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance'))
     THEN 'seqdb: a table or routine here has a name that seqdb needs; seqdb migrate --dry-run names it'
   END //
 
@@ -134,28 +134,23 @@ CREATE TABLE IF NOT EXISTS seq_counter (
   PRIMARY KEY (sequence_id, period, counter_key)
 ) ENGINE = InnoDB COMMENT = 'seqdb' //
 
--- Every counter that was ever opened, so that a deleted one is not taken for a new one.
--- The rows of sequence 0 are gates, which exist only to be locked while a counter is opened.
--- They have no table of their own, because every table costs every call.
-CREATE TABLE IF NOT EXISTS seq_opened (
+-- Three kinds of row share this table, because every table that a call can reach costs it time.
+--   (id, period, key)  A counter was opened, so a deleted one is not taken for a new one.
+--   (0, 'gate', n)     Locked while a counter is opened.
+--   (0, 'lane', n)     Belongs to one connection at a time.
+CREATE TABLE IF NOT EXISTS seq_mark (
   sequence_id BIGINT NOT NULL,
   period VARBINARY(10) NOT NULL,
   counter_key VARBINARY(512) NOT NULL,
+  leases BLOB,                        -- of a lane: the 16-byte tokens of the connection's cached blocks
   PRIMARY KEY (sequence_id, period, counter_key)
 ) ENGINE = InnoDB COMMENT = 'seqdb' //
 
-INSERT IGNORE INTO seq_opened (sequence_id, period, counter_key)
+-- 1024 of each are made in advance, because a locking read of a missing row locks the gap around it.
+INSERT IGNORE INTO seq_mark (sequence_id, period, counter_key)
 WITH RECURSIVE digits (digit) AS (SELECT 0 UNION ALL SELECT digit + 1 FROM digits WHERE digit < 31)
-SELECT 0, '', high.digit * 32 + low.digit FROM digits AS high CROSS JOIN digits AS low //
-
--- A lane belongs to one connection at a time. The first 1024 are made in advance,
--- because a locking read of a missing row locks the gap around it.
-CREATE TABLE IF NOT EXISTS seq_lane (
-  lane INT NOT NULL PRIMARY KEY,
-  leases BLOB                         -- the 16-byte tokens of the connection's cached blocks
-) ENGINE = InnoDB COMMENT = 'seqdb' //
-
-INSERT IGNORE INTO seq_lane (lane) SELECT counter_key FROM seq_opened WHERE sequence_id = 0 //
+SELECT 0, kind, high.digit * 32 + low.digit
+FROM digits AS high CROSS JOIN digits AS low CROSS JOIN (SELECT 'gate' AS kind UNION ALL SELECT 'lane') AS kinds //
 
 -- What each import last read, so that the next one can tell what has moved.
 CREATE TABLE IF NOT EXISTS seq_imported (
@@ -182,7 +177,7 @@ CREATE TABLE IF NOT EXISTS seq_saved_grant (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
 
 INSERT INTO seq_migration (version, name, applied_on, checksum)
-VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '7833788606822127382')
+VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '3397913092670427261')
 ON DUPLICATE KEY UPDATE version = version //
 
 UPDATE seq_install SET routines_version = 1 WHERE id = 1 //
@@ -255,7 +250,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 952bd744054c'
+COMMENT 'seqdb version 1 checksum 2eb75e8ef878'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -419,14 +414,13 @@ BEGIN
               DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
               IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
                   AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-                SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+                SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
               END IF;
               IF NOT v_opened THEN
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                UPDATE seq_opened SET period = period
-                  WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+                UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+                INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
               END IF;
               IF NOT v_opened THEN
                 INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -447,10 +441,9 @@ BEGIN
                   DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
                   IF NOT v_opened THEN
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                    UPDATE seq_opened SET period = period
-                      WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+                    UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                    INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+                    INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
                   END IF;
                   IF NOT v_opened THEN
                     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -493,8 +486,8 @@ BEGIN
     IF v_cache_size > 1 THEN
       IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-          WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+        SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_mark
+          WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
         IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
           -- Where setval has reached into the block, what lies beyond it is still this connection's.
           SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
@@ -571,7 +564,8 @@ BEGIN
         DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
         -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+        INSERT INTO seq_mark (sequence_id, period, counter_key, leases) VALUES (0, 'lane', @seq_lane, v_token)
+          ON DUPLICATE KEY UPDATE leases =
           LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
         SET @seq_leased = TRUE;
         SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
@@ -664,7 +658,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 952bd744054c'
+COMMENT 'seqdb version 1 checksum 2eb75e8ef878'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -828,14 +822,13 @@ BEGIN
               DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
               IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
                   AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-                SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+                SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
               END IF;
               IF NOT v_opened THEN
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                UPDATE seq_opened SET period = period
-                  WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+                UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+                INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
               END IF;
               IF NOT v_opened THEN
                 INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -856,10 +849,9 @@ BEGIN
                   DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
                   IF NOT v_opened THEN
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                    UPDATE seq_opened SET period = period
-                      WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+                    UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-                    INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+                    INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
                   END IF;
                   IF NOT v_opened THEN
                     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -902,8 +894,8 @@ BEGIN
     IF v_cache_size > 1 THEN
       IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-          WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+        SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_mark
+          WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
         IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
           -- Where setval has reached into the block, what lies beyond it is still this connection's.
           SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
@@ -980,7 +972,8 @@ BEGIN
         DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
         -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+        INSERT INTO seq_mark (sequence_id, period, counter_key, leases) VALUES (0, 'lane', @seq_lane, v_token)
+          ON DUPLICATE KEY UPDATE leases =
           LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
         SET @seq_leased = TRUE;
         SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
@@ -1081,7 +1074,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum ae2da4e09dde'
+COMMENT 'seqdb version 1 checksum cee0828f349a'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1260,14 +1253,13 @@ BEGIN
         DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
         IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
             AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+          SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_opened SET period = period
-            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
         END IF;
         IF NOT v_opened THEN
           INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -1288,10 +1280,9 @@ BEGIN
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_opened SET period = period
-                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+              INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
             END IF;
             IF NOT v_opened THEN
               INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -1333,8 +1324,8 @@ BEGIN
   IF v_cache_size > 1 THEN
     IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_mark
+        WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
         -- Where setval has reached into the block, what lies beyond it is still this connection's.
         SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
@@ -1411,7 +1402,8 @@ BEGIN
         DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
         -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+        INSERT INTO seq_mark (sequence_id, period, counter_key, leases) VALUES (0, 'lane', @seq_lane, v_token)
+          ON DUPLICATE KEY UPDATE leases =
           LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
         SET @seq_leased = TRUE;
         SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
@@ -1505,7 +1497,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum ae2da4e09dde'
+COMMENT 'seqdb version 1 checksum cee0828f349a'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1684,14 +1676,13 @@ BEGIN
         DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
         IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
             AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+          SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_opened SET period = period
-            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
         END IF;
         IF NOT v_opened THEN
           INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -1712,10 +1703,9 @@ BEGIN
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_opened SET period = period
-                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+              INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
             END IF;
             IF NOT v_opened THEN
               INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -1757,8 +1747,8 @@ BEGIN
   IF v_cache_size > 1 THEN
     IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_mark
+        WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF ((v_value - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
         -- Where setval has reached into the block, what lies beyond it is still this connection's.
         SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
@@ -1835,7 +1825,8 @@ BEGIN
         DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
         -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+        INSERT INTO seq_mark (sequence_id, period, counter_key, leases) VALUES (0, 'lane', @seq_lane, v_token)
+          ON DUPLICATE KEY UPDATE leases =
           LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
         SET @seq_leased = TRUE;
         SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
@@ -1937,7 +1928,7 @@ DROP FUNCTION IF EXISTS seq_draw_range_standby //
 CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum b42b3170f488'
+COMMENT 'seqdb version 1 checksum 2d86aaa5dc34'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2113,14 +2104,13 @@ BEGIN
         DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
         IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
             AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+          SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_opened SET period = period
-            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
         END IF;
         IF NOT v_opened THEN
           INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -2141,10 +2131,9 @@ BEGIN
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_opened SET period = period
-                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+              INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
             END IF;
             IF NOT v_opened THEN
               INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -2185,8 +2174,8 @@ BEGIN
   IF v_cache_size > 1 THEN
     IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_mark
+        WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
         -- Where setval has reached into the block, what lies beyond it is still this connection's.
         SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
@@ -2263,7 +2252,8 @@ BEGIN
           DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
           -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+          INSERT INTO seq_mark (sequence_id, period, counter_key, leases) VALUES (0, 'lane', @seq_lane, v_token)
+            ON DUPLICATE KEY UPDATE leases =
             LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
           SET @seq_leased = TRUE;
           SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
@@ -2358,7 +2348,7 @@ DROP FUNCTION IF EXISTS seq_draw_range //
 CREATE FUNCTION seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum b42b3170f488'
+COMMENT 'seqdb version 1 checksum 2d86aaa5dc34'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2534,14 +2524,13 @@ BEGIN
         DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
         IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
             AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
+          SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_opened SET period = period
-            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+          UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
         END IF;
         IF NOT v_opened THEN
           INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -2562,10 +2551,9 @@ BEGIN
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              UPDATE seq_opened SET period = period
-                WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
+              UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
+              INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, '');
             END IF;
             IF NOT v_opened THEN
               INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -2606,8 +2594,8 @@ BEGIN
   IF v_cache_size > 1 THEN
     IF SUBSTRING(@seq_memory, v_at + 40, 19) = CAST(v_epoch AS BINARY) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_lane
-        WHERE lane = @seq_lane AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
+      SELECT CAST(SUBSTRING(@seq_memory, v_at + 20, 20) AS DECIMAL(19)) + v_step INTO v_value FROM seq_mark
+        WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) AND LOCATE(UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), leases) LIMIT 1;
       IF (((v_value + (p_count - 1) * v_step) - CAST(CAST(SUBSTRING(@seq_memory, v_at + 92, 20) AS DECIMAL(19)) AS DECIMAL(20))) * v_step > 0) OR NOT ((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0) THEN
         -- Where setval has reached into the block, what lies beyond it is still this connection's.
         SET v_value = IF(((v_value - CAST(v_floor_value AS DECIMAL(20))) * v_step > 0), NULL,
@@ -2684,7 +2672,8 @@ BEGIN
           DECLARE v_token BINARY(16) DEFAULT UNHEX(REPLACE(UUID(), '-', ''));
           -- A connection's first lease clears those of the lane's last owner. A lane keeps the newest 256.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_lane (lane, leases) VALUES (@seq_lane, v_token) ON DUPLICATE KEY UPDATE leases =
+          INSERT INTO seq_mark (sequence_id, period, counter_key, leases) VALUES (0, 'lane', @seq_lane, v_token)
+            ON DUPLICATE KEY UPDATE leases =
             LEFT(CONCAT(v_token, IF(@seq_leased, REPLACE(IFNULL(leases, ''), UNHEX(RTRIM(SUBSTRING(@seq_memory, v_at + 60, 32))), ''), '')), 4096);
           SET @seq_leased = TRUE;
           SET @seq_memory = INSERT(@seq_memory, v_at + 20, 92,
@@ -2787,7 +2776,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
 CREATE FUNCTION seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c4656a3e6ab4'
+COMMENT 'seqdb version 1 checksum 611c815438aa'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2982,14 +2971,13 @@ BEGIN
       DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
       IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
           AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-        SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
+        SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
       END IF;
       IF NOT v_opened THEN
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        UPDATE seq_opened SET period = period
-          WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
+        UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
+        INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
       END IF;
       IF NOT v_opened THEN
         INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -3010,10 +2998,9 @@ BEGIN
           DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
           IF NOT v_opened THEN
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_opened SET period = period
-              WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
+            UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
+            INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
           END IF;
           IF NOT v_opened THEN
             INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -3062,7 +3049,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed //
 CREATE FUNCTION seq_draw_keyed(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c4656a3e6ab4'
+COMMENT 'seqdb version 1 checksum 611c815438aa'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3257,14 +3244,13 @@ BEGIN
       DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
       IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
           AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-        SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
+        SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
       END IF;
       IF NOT v_opened THEN
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        UPDATE seq_opened SET period = period
-          WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
+        UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-        INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
+        INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
       END IF;
       IF NOT v_opened THEN
         INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -3285,10 +3271,9 @@ BEGIN
           DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
           IF NOT v_opened THEN
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            UPDATE seq_opened SET period = period
-              WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
+            UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
+            INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
           END IF;
           IF NOT v_opened THEN
             INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -3889,7 +3874,7 @@ DROP PROCEDURE IF EXISTS seq_open_counters //
 
 CREATE PROCEDURE seq_open_counters(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 5ceb357c411b'
+COMMENT 'seqdb version 1 checksum 4c11647d2242'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3936,14 +3921,14 @@ BEGIN
   END IF;
   INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
     SELECT v_id, v_period, counter_key, v_base, FALSE FROM (
-    SELECT counter_key, period FROM (SELECT counter_key, period FROM seq_opened WHERE sequence_id = v_id LOCK IN SHARE MODE) AS opened
+    SELECT counter_key, period FROM (SELECT counter_key, period FROM seq_mark WHERE sequence_id = v_id LOCK IN SHARE MODE) AS opened
     UNION ALL SELECT '', NULL
     ) AS known GROUP BY counter_key HAVING MAX(period = v_period) IS NOT TRUE
     ON DUPLICATE KEY UPDATE sequence_id = v_id;
 
-  INSERT INTO seq_opened (sequence_id, period, counter_key)
+  INSERT INTO seq_mark (sequence_id, period, counter_key)
     SELECT v_id, v_period, counter_key FROM seq_counter WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
-    ON DUPLICATE KEY UPDATE seq_opened.sequence_id = v_id;
+    ON DUPLICATE KEY UPDATE seq_mark.sequence_id = v_id;
 END //
 
 DROP PROCEDURE IF EXISTS seq_read_position //
@@ -3951,7 +3936,7 @@ DROP PROCEDURE IF EXISTS seq_read_position //
 CREATE PROCEDURE seq_read_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_value BIGINT, OUT p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 9e68147e40c0'
+COMMENT 'seqdb version 1 checksum 1cad7afe6b1c'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4001,7 +3986,7 @@ BEGIN
     SELECT counter_value, issued INTO p_value, p_issued FROM seq_counter
       WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     IF p_value IS NULL THEN
-      SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
+      SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
       IF v_opened OR LENGTH(p_key) = 0 AND v_period = '' THEN
         SET @seq_message = 'has lost its counter: find its last value in your data, then seqdb alter --restart';
         SET @seq_message = REGEXP_REPLACE(LEFT(CONCAT('sequence ''',
@@ -4052,7 +4037,7 @@ DROP PROCEDURE IF EXISTS seq_write_position //
 CREATE PROCEDURE seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum d9622abeeada'
+COMMENT 'seqdb version 1 checksum 8d504a6757b7'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4094,7 +4079,7 @@ BEGIN
   IF v_slot IS NULL AND p_key IS NULL THEN
     CALL seq_open_counters(p_name);
     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-      SELECT v_id, v_period, counter_key, p_value, p_issued FROM seq_opened WHERE sequence_id = v_id AND period = v_period
+      SELECT v_id, v_period, counter_key, p_value, p_issued FROM seq_mark WHERE sequence_id = v_id AND period = v_period
       LOCK IN SHARE MODE
       ON DUPLICATE KEY UPDATE counter_value = p_value, issued = p_issued;
   ELSEIF v_slot IS NULL THEN
@@ -4112,14 +4097,13 @@ BEGIN
         DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
         IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
             AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
+          SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_opened SET period = period
-            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
+          UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
         END IF;
         IF NOT v_opened THEN
           INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -4171,7 +4155,7 @@ DROP PROCEDURE IF EXISTS seq_erase_position //
 
 CREATE PROCEDURE seq_erase_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 4787cffd3e89'
+COMMENT 'seqdb version 1 checksum 60b29fd3046b'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4210,7 +4194,7 @@ BEGIN
   END IF;
   IF v_slot IS NULL THEN
     DELETE FROM seq_counter WHERE sequence_id = v_id;
-    DELETE FROM seq_opened WHERE sequence_id = v_id;
+    DELETE FROM seq_mark WHERE sequence_id = v_id;
   ELSE
     SET @seq_statement = CONCAT('DELETE FROM seq_ticket_', v_slot, ' WHERE lane = -1 AND ticket = ', v_base_ticket - 1);
     PREPARE seq_statement FROM @seq_statement;
@@ -4225,7 +4209,7 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum b4f162b960d2'
+COMMENT 'seqdb version 1 checksum 7d35eee7f597'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
@@ -4324,7 +4308,7 @@ BEGIN redefine: BEGIN
   END IF;
 
   IF v_old_slot IS NULL AND v_kind <> 'gapless' THEN
-    SELECT TRUE INTO v_has_keys FROM seq_opened WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
+    SELECT TRUE INTO v_has_keys FROM seq_mark WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
     IF v_has_keys THEN
       CALL seq_fail('bad argument', p_name, 'has keys, so it must stay gapless: create another sequence');
     END IF;
@@ -4468,7 +4452,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum b6d549d40693'
+COMMENT 'seqdb version 1 checksum c9e73bd124ca'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4560,14 +4544,13 @@ BEGIN
         DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
         IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
             AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-          SELECT TRUE INTO v_opened FROM seq_opened WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
+          SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          UPDATE seq_opened SET period = period
-            WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
+          UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-          INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, p_key);
         END IF;
         IF NOT v_opened THEN
           INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
@@ -5054,7 +5037,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   FROM (
   SELECT seq_definition.*, ticket, counter_value, seq_counter.issued AS counter_issued,
   (base_value + (CAST(ticket AS DECIMAL(19)) - base_ticket) * step * cache_size) AS unwrapped,
-  IF(slot IS NULL, counter_value IS NOT NULL OR reset_period IS NOT NULL AND seq_opened.period IS NULL,
+  IF(slot IS NULL, counter_value IS NOT NULL OR reset_period IS NOT NULL AND seq_mark.period IS NULL,
   (ticket + 1 BETWEEN base_ticket AND base_ticket | 281474976710655)) AS sound
   FROM seq_definition
   LEFT JOIN (
@@ -5071,8 +5054,8 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   LEFT JOIN seq_counter ON seq_counter.sequence_id = id AND seq_counter.counter_key = ''
   AND seq_counter.period = CAST(IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
   CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)) AS BINARY)
-  LEFT JOIN seq_opened ON seq_opened.sequence_id = id AND seq_opened.counter_key = ''
-  AND seq_opened.period = CAST(IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  LEFT JOIN seq_mark ON seq_mark.sequence_id = id AND seq_mark.counter_key = ''
+  AND seq_mark.period = CAST(IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
   CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)) AS BINARY)
   ) AS positions
   ) AS blocks
@@ -5080,9 +5063,9 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
 
 CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_counters AS
   SELECT name,
-  CONVERT(seq_opened.counter_key USING utf8mb4) COLLATE utf8mb4_bin AS counter_key,
-  CONVERT(seq_opened.period USING utf8mb4) COLLATE utf8mb4_bin AS period,
-  seq_opened.period = CAST(IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
+  CONVERT(seq_mark.counter_key USING utf8mb4) COLLATE utf8mb4_bin AS counter_key,
+  CONVERT(seq_mark.period USING utf8mb4) COLLATE utf8mb4_bin AS period,
+  seq_mark.period = CAST(IF(reset_period IS NULL, '', DATE_FORMAT(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone),
   CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END)) AS BINARY) AS is_current,
   CAST(IF(issued, counter_value, NULL) AS SIGNED) AS last_issued,
   CAST(IF((counter_value + issued * step) BETWEEN min_value AND max_value, (counter_value + issued * step), IF(cycles,
@@ -5092,10 +5075,10 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_counters AS
   NULL)) AS SIGNED) AS next_value,
   counter_value IS NULL AS damaged
   FROM seq_definition
-  JOIN seq_opened ON seq_opened.sequence_id = id
+  JOIN seq_mark ON seq_mark.sequence_id = id
   LEFT JOIN seq_counter USING (sequence_id, period, counter_key) //
 
-UPDATE seq_install SET pool_size = 8, views_checksum = '4698ce570e41' WHERE id = 1 //
+UPDATE seq_install SET pool_size = 8, views_checksum = 'a10e62f146de' WHERE id = 1 //
 
 COMMIT //
 

@@ -129,7 +129,7 @@ fn any_kind_becomes_any_other() {
     }
     assert_eq!(
         admin.number(
-            "SELECT (SELECT COUNT(*) FROM seq_counter) + (SELECT COUNT(*) FROM seq_opened WHERE sequence_id <> 0)"
+            "SELECT (SELECT COUNT(*) FROM seq_counter) + (SELECT COUNT(*) FROM seq_mark WHERE sequence_id <> 0)"
         ),
         0
     );

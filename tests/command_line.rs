@@ -84,7 +84,7 @@ fn bad_input_is_refused_and_nothing_changes() {
 #[test]
 fn users_text_stays_text() {
     let database = database();
-    let name = r"a'); DROP TABLE seq_lane; -- \";
+    let name = r"a'); DROP TABLE seq_mark; -- \";
     database.seqdb(&["create", name, "--gapless", "--format", "%s{key}\\{n}"]).ok();
     let code = database.seqdb(&["next", name, "--code", "--key", "\u{1b}[2J'"]).ok().stdout;
     assert_eq!(code, "%s\\u{1b}[2J'\\1\n");

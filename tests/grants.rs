@@ -44,7 +44,7 @@ fn an_account_that_may_not_grant_gets_statements_for_a_dba() {
 #[test]
 fn a_mistyped_account_is_not_made() {
     let database = database();
-    database.seqdb(&["grant", "x`; DROP TABLE seq_lane; -- @%"]).refuses("no account");
+    database.seqdb(&["grant", "x`; DROP TABLE seq_mark; -- @%"]).refuses("no account");
     assert_eq!(database.connect().number("SELECT COUNT(*) FROM mysql.user WHERE User LIKE 'x%'"), 0);
     database.seqdb(&["migrate", "--check"]).ok();
 }

@@ -8,11 +8,11 @@ fn old_tickets_go_and_the_newest_stays() {
     let mut client = database.connect();
     client.create("s", "{}");
     let hundred = &format!("SELECT seq_nextval('s') FROM {}", many_rows(100));
-    let drawn = database.at_once(8, |index, client| {
-        let level = ["REPEATABLE READ", "READ COMMITTED", "SERIALIZABLE", "READ UNCOMMITTED"][index % 4];
+    let drawn = database.at_once(4, |index, client| {
+        let level = ["REPEATABLE READ", "READ COMMITTED", "SERIALIZABLE", "READ UNCOMMITTED"][index];
         client.run(&format!("SET SESSION TRANSACTION ISOLATION LEVEL {level}"));
         let mut values: Vec<i64> = Vec::new();
-        for round in 0..15 {
+        for round in 0..30 {
             client.run("BEGIN");
             values.extend(client.rows::<i64>(hundred));
             client.run(if round % 3 == 0 { "ROLLBACK" } else { "COMMIT" });
@@ -48,7 +48,9 @@ fn open_transactions_that_have_swept_hold_up_nobody() {
 
 #[test]
 fn connections_that_come_and_go_reuse_their_rows() {
-    let database = database();
+    // Lanes are shared by a whole server, so other tests would push this connection from lane to lane.
+    let server = Server::start(&[]);
+    let database = server.database();
     let mut client = database.connect();
     client.create("s", r#"{"cache": 2}"#);
     for _ in 0..50 {
@@ -57,5 +59,5 @@ fn connections_that_come_and_go_reuse_their_rows() {
     }
     let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
     assert!(kept < 750, "{kept} of 1500 tickets are left");
-    assert_eq!(client.number("SELECT MAX(LENGTH(leases)) FROM seq_lane"), 16);
+    assert_eq!(client.number("SELECT MAX(LENGTH(leases)) FROM seq_mark"), 16);
 }

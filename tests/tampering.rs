@@ -39,7 +39,7 @@ fn a_deleted_counter_is_not_taken_for_a_new_key() {
         client.is_refused(&format!("CALL seq_setval_for('{name}', 'a', 1)"), UNSAFE, "lost its counter");
         assert_eq!(client.rows::<String>("SELECT counter_key FROM seq_counters WHERE damaged"), ["a"]);
 
-        client.run("DELETE FROM seq_opened WHERE counter_key = 'b'");
+        client.run("DELETE FROM seq_mark WHERE counter_key = 'b'");
         assert_eq!(client.next_for(name, "b"), 3, "the counter itself is whole");
         client.drop_sequence(name);
     }
@@ -50,7 +50,7 @@ fn lost_helper_rows_and_routines_repeat_nothing() {
     let mut client = database().connect();
     client.create_kinds();
     assert_eq!(client.next("cached"), 1);
-    client.run("TRUNCATE seq_lane; DELETE FROM seq_opened WHERE sequence_id = 0");
+    client.run("DELETE FROM seq_mark WHERE sequence_id = 0");
     assert_eq!(client.take("cached", 2), [6, 7]);
     assert_eq!([client.next_for("gapless", "a"), client.next_for("gapless", "a")], [1, 2]);
 

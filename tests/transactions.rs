@@ -78,13 +78,13 @@ fn a_change_behind_an_old_snapshot_sees_the_newest_position() {
             r#"CALL seq_alter('s', '{"increment": 2}')"#,
             r#"CALL seq_drop('s'); CALL seq_create('s', '{"start": 99}')"#,
         ] {
-            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_lane");
+            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_mark");
             other.create("s", &format!("{{{option}}}"));
             let last = other.take("s", 10)[9];
             client.run(change);
             assert!(client.next("s") > last, "{kind}: {change}");
             client.run("COMMIT");
-            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_lane");
+            client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT; SELECT COUNT(*) FROM seq_mark");
             other.drop_sequence("s");
             client.run(r#"CALL seq_create('s', '{}'); CALL seq_drop('s'); COMMIT"#);
         }

@@ -38,7 +38,7 @@ pub async fn run(Arguments { yes }: Arguments, connection: &Connection) -> Resul
     let release = Release::current();
     let state = State::read(&mut session, &release).await?;
     state.refuse_if_newer(&release)?;
-    let has_positions = ["seq_definition", "seq_counter", "seq_opened"].iter().all(|name| state.has_table(name))
+    let has_positions = ["seq_definition", "seq_counter", "seq_mark"].iter().all(|name| state.has_table(name))
         && session.conn.query_first::<u8, _>("SELECT 1 FROM seq_definition LIMIT 1").await?.is_some();
     if has_positions {
         Sequence::all(&mut session.conn).await.context("cannot read the positions, so nothing was removed")?;

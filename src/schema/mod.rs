@@ -29,7 +29,7 @@ pub const TICKET_TABLE_PREFIX: &str = "seq_ticket_";
 pub const VIEW_NAMES: [&str; 2] = ["seq_sequences", "seq_counters"];
 
 /// The pool is the ticket tables from 1 up. Sparse sequences share table 0.
-/// Every table costs every call about 1.5%, so the pool is kept small.
+/// Every table costs every call about 2%, so the pool is kept small.
 pub const MIN_POOL_SIZE: u16 = 4;
 /// Larger, since a script cannot grow the pool as sequences are created.
 pub const SCRIPT_POOL_SIZE: u16 = 8;

@@ -52,28 +52,23 @@ CREATE TABLE IF NOT EXISTS seq_counter (
   PRIMARY KEY (sequence_id, period, counter_key)
 ) ENGINE = InnoDB COMMENT = 'seqdb';
 
--- Every counter that was ever opened, so that a deleted one is not taken for a new one.
--- The rows of sequence 0 are gates, which exist only to be locked while a counter is opened.
--- They have no table of their own, because every table costs every call.
-CREATE TABLE IF NOT EXISTS seq_opened (
+-- Three kinds of row share this table, because every table that a call can reach costs it time.
+--   (id, period, key)  A counter was opened, so a deleted one is not taken for a new one.
+--   (0, 'gate', n)     Locked while a counter is opened.
+--   (0, 'lane', n)     Belongs to one connection at a time.
+CREATE TABLE IF NOT EXISTS seq_mark (
   sequence_id BIGINT NOT NULL,
   period VARBINARY(10) NOT NULL,
   counter_key VARBINARY(512) NOT NULL,
+  leases BLOB,                        -- of a lane: the 16-byte tokens of the connection's cached blocks
   PRIMARY KEY (sequence_id, period, counter_key)
 ) ENGINE = InnoDB COMMENT = 'seqdb';
 
-INSERT IGNORE INTO seq_opened (sequence_id, period, counter_key)
+-- 1024 of each are made in advance, because a locking read of a missing row locks the gap around it.
+INSERT IGNORE INTO seq_mark (sequence_id, period, counter_key)
 WITH RECURSIVE digits (digit) AS (SELECT 0 UNION ALL SELECT digit + 1 FROM digits WHERE digit < 31)
-SELECT 0, '', high.digit * 32 + low.digit FROM digits AS high CROSS JOIN digits AS low;
-
--- A lane belongs to one connection at a time. The first 1024 are made in advance,
--- because a locking read of a missing row locks the gap around it.
-CREATE TABLE IF NOT EXISTS seq_lane (
-  lane INT NOT NULL PRIMARY KEY,
-  leases BLOB                         -- the 16-byte tokens of the connection's cached blocks
-) ENGINE = InnoDB COMMENT = 'seqdb';
-
-INSERT IGNORE INTO seq_lane (lane) SELECT counter_key FROM seq_opened WHERE sequence_id = 0;
+SELECT 0, kind, high.digit * 32 + low.digit
+FROM digits AS high CROSS JOIN digits AS low CROSS JOIN (SELECT 'gate' AS kind UNION ALL SELECT 'lane') AS kinds;
 
 -- What each import last read, so that the next one can tell what has moved.
 CREATE TABLE IF NOT EXISTS seq_imported (

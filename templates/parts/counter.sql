@@ -1,6 +1,7 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/code.sql" as code %}
 {% import "parts/error.sql" as error %}
+{% import "parts/mark.sql" as mark %}
 {% import "parts/math.sql" as math %}
 {% import "parts/range.sql" as range %}
 {% import "parts/session.sql" as session %}
@@ -39,15 +40,14 @@ IF LENGTH({{ key }}) > 0 OR v_period <> '' THEN
     {%- if look_first %}
     IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
       AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-      SELECT TRUE INTO v_opened FROM seq_opened WHERE {{ is_row(key) }} LIMIT 1;
+      SELECT TRUE INTO v_opened FROM seq_mark WHERE {{ is_row(key) }} LIMIT 1;
     END IF;
     {%- endif %}
     IF NOT v_opened THEN
       {{ sql::on_newest_rows() }}
-      UPDATE seq_opened SET period = period
-      WHERE sequence_id = 0 AND period = '' AND counter_key = CAST((v_id + CRC32({{ key }})) MOD 1024 AS BINARY);
+      UPDATE seq_mark SET leases = NULL WHERE {{ mark::is_row("gate", "(v_id + CRC32({})) MOD 1024"|format(key)) }};
       {{ sql::on_newest_rows() }}
-      INSERT INTO seq_opened (sequence_id, period, counter_key) VALUES (v_id, v_period, {{ key }});
+      INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, {{ key }});
     END IF;
     IF NOT v_opened THEN
       INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)

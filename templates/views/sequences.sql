@@ -20,7 +20,7 @@ FROM (
     FROM (
       SELECT seq_definition.*, ticket, counter_value, seq_counter.issued AS counter_issued,
         {{ math::unwrapped("ticket", "base_value", of="") }} AS unwrapped,
-        IF(slot IS NULL, counter_value IS NOT NULL OR reset_period IS NOT NULL AND seq_opened.period IS NULL,
+        IF(slot IS NULL, counter_value IS NOT NULL OR reset_period IS NOT NULL AND seq_mark.period IS NULL,
           {{ math::is_sound("ticket + 1", of="") }}) AS sound
       FROM seq_definition
       LEFT JOIN (
@@ -30,8 +30,8 @@ FROM (
       ) AS newest ON ticket_slot = slot
       LEFT JOIN seq_counter ON seq_counter.sequence_id = id AND seq_counter.counter_key = ''
         AND seq_counter.period = CAST({{ code::current_period() }} AS BINARY)
-      LEFT JOIN seq_opened ON seq_opened.sequence_id = id AND seq_opened.counter_key = ''
-        AND seq_opened.period = CAST({{ code::current_period() }} AS BINARY)
+      LEFT JOIN seq_mark ON seq_mark.sequence_id = id AND seq_mark.counter_key = ''
+        AND seq_mark.period = CAST({{ code::current_period() }} AS BINARY)
     ) AS positions
   ) AS blocks
 ) AS places

@@ -21,7 +21,7 @@ BEGIN
     SELECT counter_value, issued INTO p_value, p_issued FROM seq_counter
     WHERE {{ counter::is_row("p_key") }} LIMIT 1 LOCK IN SHARE MODE;
     IF p_value IS NULL THEN
-      SELECT TRUE INTO v_opened FROM seq_opened WHERE {{ counter::is_row("p_key") }} LIMIT 1;
+      SELECT TRUE INTO v_opened FROM seq_mark WHERE {{ counter::is_row("p_key") }} LIMIT 1;
       IF v_opened OR LENGTH(p_key) = 0 AND v_period = '' THEN
         {{ range::lost() }}
       END IF;

@@ -72,7 +72,7 @@ BEGIN redefine: BEGIN
   END IF;
 
   IF v_old_slot IS NULL AND v_kind <> 'gapless' THEN
-    SELECT TRUE INTO v_has_keys FROM seq_opened WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
+    SELECT TRUE INTO v_has_keys FROM seq_mark WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
     IF v_has_keys THEN
       CALL seq_fail('bad argument', p_name, 'has keys, so it must stay gapless: create another sequence');
     END IF;
