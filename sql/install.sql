@@ -143,8 +143,9 @@ CREATE TABLE IF NOT EXISTS seq_mark (
   period VARBINARY(10) NOT NULL,
   counter_key VARBINARY(512) NOT NULL,
   leases BLOB,                        -- of a lane: the 16-byte tokens of the connection's cached blocks
+  swept TEXT,                         -- of a lane: JSON with, for each slot, the ticket that the last sweep kept
   PRIMARY KEY (sequence_id, period, counter_key)
-) ENGINE = InnoDB COMMENT = 'seqdb' //
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
 
 -- 1024 of each are made in advance, because a locking read of a missing row locks the gap around it.
 INSERT IGNORE INTO seq_mark (sequence_id, period, counter_key)
@@ -177,7 +178,7 @@ CREATE TABLE IF NOT EXISTS seq_saved_grant (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
 
 INSERT INTO seq_migration (version, name, applied_on, checksum)
-VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '3397913092670427261')
+VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '14681781743578276548')
 ON DUPLICATE KEY UPDATE version = version //
 
 UPDATE seq_install SET routines_version = 1 WHERE id = 1 //
@@ -250,7 +251,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 2eb75e8ef878'
+COMMENT 'seqdb version 1 checksum 3c327b81c7f1'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -417,6 +418,7 @@ BEGIN
                 SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
               END IF;
               IF NOT v_opened THEN
+                -- Changes nothing, but locks the gate.
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
                 UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -440,6 +442,7 @@ BEGIN
                   DECLARE v_opened BOOLEAN DEFAULT FALSE;
                   DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
                   IF NOT v_opened THEN
+                    -- Changes nothing, but locks the gate.
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
                     UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -540,7 +543,7 @@ BEGIN
 
   SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
   -- The usual ticket needs nothing more.
-  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 64 = 0)
       AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN v_value;
@@ -573,68 +576,44 @@ BEGIN
           IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
       END;
     END IF;
-    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+    IF (CRC32(LAST_INSERT_ID()) MOD 64 = 0) THEN
       IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
           AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
         BEGIN
           DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-          CASE
-            WHEN v_slot = 1 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 2 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 3 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 4 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 5 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 6 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 7 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 8 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 0 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-          END CASE;
+          DECLARE v_kept BIGINT;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (0, 'lane', @seq_lane)
+            ON DUPLICATE KEY UPDATE swept = swept;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          SELECT JSON_EXTRACT(swept, CONCAT('$.slot', v_slot)) INTO v_kept FROM seq_mark
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_mark SET swept = JSON_SET(IFNULL(swept, '{}'), CONCAT('$.slot', v_slot), v_ticket)
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY);
+          IF v_kept < v_ticket THEN
+            CASE
+              WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+            END CASE;
 
+          END IF;
         END;
       ELSE
         DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
@@ -658,7 +637,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 2eb75e8ef878'
+COMMENT 'seqdb version 1 checksum 3c327b81c7f1'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -825,6 +804,7 @@ BEGIN
                 SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
               END IF;
               IF NOT v_opened THEN
+                -- Changes nothing, but locks the gate.
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
                 UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -848,6 +828,7 @@ BEGIN
                   DECLARE v_opened BOOLEAN DEFAULT FALSE;
                   DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
                   IF NOT v_opened THEN
+                    -- Changes nothing, but locks the gate.
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
                     UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
                     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -948,7 +929,7 @@ BEGIN
 
   SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
   -- The usual ticket needs nothing more.
-  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 64 = 0)
       AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN v_value;
@@ -981,68 +962,44 @@ BEGIN
           IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
       END;
     END IF;
-    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+    IF (CRC32(LAST_INSERT_ID()) MOD 64 = 0) THEN
       IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
           AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
         BEGIN
           DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-          CASE
-            WHEN v_slot = 1 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 2 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 3 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 4 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 5 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 6 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 7 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 8 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 0 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-          END CASE;
+          DECLARE v_kept BIGINT;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (0, 'lane', @seq_lane)
+            ON DUPLICATE KEY UPDATE swept = swept;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          SELECT JSON_EXTRACT(swept, CONCAT('$.slot', v_slot)) INTO v_kept FROM seq_mark
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_mark SET swept = JSON_SET(IFNULL(swept, '{}'), CONCAT('$.slot', v_slot), v_ticket)
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY);
+          IF v_kept < v_ticket THEN
+            CASE
+              WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+            END CASE;
 
+          END IF;
         END;
       ELSE
         DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
@@ -1074,7 +1031,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum cee0828f349a'
+COMMENT 'seqdb version 1 checksum 8055ec6dc9f4'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1256,6 +1213,7 @@ BEGIN
           SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
+          -- Changes nothing, but locks the gate.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -1279,6 +1237,7 @@ BEGIN
             DECLARE v_opened BOOLEAN DEFAULT FALSE;
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
+              -- Changes nothing, but locks the gate.
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -1377,7 +1336,7 @@ BEGIN
 
   SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
   -- The usual ticket needs nothing more.
-  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 64 = 0)
       AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
@@ -1411,68 +1370,44 @@ BEGIN
           IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
       END;
     END IF;
-    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+    IF (CRC32(LAST_INSERT_ID()) MOD 64 = 0) THEN
       IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
           AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
         BEGIN
           DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-          CASE
-            WHEN v_slot = 1 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 2 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 3 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 4 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 5 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 6 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 7 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 8 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 0 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-          END CASE;
+          DECLARE v_kept BIGINT;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (0, 'lane', @seq_lane)
+            ON DUPLICATE KEY UPDATE swept = swept;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          SELECT JSON_EXTRACT(swept, CONCAT('$.slot', v_slot)) INTO v_kept FROM seq_mark
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_mark SET swept = JSON_SET(IFNULL(swept, '{}'), CONCAT('$.slot', v_slot), v_ticket)
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY);
+          IF v_kept < v_ticket THEN
+            CASE
+              WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+            END CASE;
 
+          END IF;
         END;
       ELSE
         DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
@@ -1497,7 +1432,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum cee0828f349a'
+COMMENT 'seqdb version 1 checksum 8055ec6dc9f4'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1679,6 +1614,7 @@ BEGIN
           SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
+          -- Changes nothing, but locks the gate.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -1702,6 +1638,7 @@ BEGIN
             DECLARE v_opened BOOLEAN DEFAULT FALSE;
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
+              -- Changes nothing, but locks the gate.
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -1800,7 +1737,7 @@ BEGIN
 
   SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
   -- The usual ticket needs nothing more.
-  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+  IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 64 = 0)
       AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
     SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
     RETURN REPLACE(v_code, CHAR(1 USING utf8mb4),
@@ -1834,68 +1771,44 @@ BEGIN
           IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
       END;
     END IF;
-    IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+    IF (CRC32(LAST_INSERT_ID()) MOD 64 = 0) THEN
       IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
           AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
         BEGIN
           DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-          CASE
-            WHEN v_slot = 1 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 2 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 3 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 4 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 5 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 6 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 7 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 8 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            WHEN v_slot = 0 THEN
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-            DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-              WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-          END CASE;
+          DECLARE v_kept BIGINT;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (0, 'lane', @seq_lane)
+            ON DUPLICATE KEY UPDATE swept = swept;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          SELECT JSON_EXTRACT(swept, CONCAT('$.slot', v_slot)) INTO v_kept FROM seq_mark
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+          UPDATE seq_mark SET swept = JSON_SET(IFNULL(swept, '{}'), CONCAT('$.slot', v_slot), v_ticket)
+            WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY);
+          IF v_kept < v_ticket THEN
+            CASE
+              WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+            END CASE;
 
+          END IF;
         END;
       ELSE
         DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
@@ -1928,7 +1841,7 @@ DROP FUNCTION IF EXISTS seq_draw_range_standby //
 CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 2d86aaa5dc34'
+COMMENT 'seqdb version 1 checksum 179435348833'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2107,6 +2020,7 @@ BEGIN
           SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
+          -- Changes nothing, but locks the gate.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -2130,6 +2044,7 @@ BEGIN
             DECLARE v_opened BOOLEAN DEFAULT FALSE;
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
+              -- Changes nothing, but locks the gate.
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -2228,7 +2143,7 @@ BEGIN
 
     SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
     -- The usual ticket needs nothing more.
-    IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+    IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 64 = 0)
         AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
       SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
       RETURN v_value;
@@ -2261,68 +2176,44 @@ BEGIN
             IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
         END;
       END IF;
-      IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+      IF (CRC32(LAST_INSERT_ID()) MOD 64 = 0) THEN
         IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
             AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
           BEGIN
             DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-            CASE
-              WHEN v_slot = 1 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 2 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 3 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 4 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 5 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 6 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 7 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 8 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 0 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            END CASE;
+            DECLARE v_kept BIGINT;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (0, 'lane', @seq_lane)
+              ON DUPLICATE KEY UPDATE swept = swept;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            SELECT JSON_EXTRACT(swept, CONCAT('$.slot', v_slot)) INTO v_kept FROM seq_mark
+              WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            UPDATE seq_mark SET swept = JSON_SET(IFNULL(swept, '{}'), CONCAT('$.slot', v_slot), v_ticket)
+              WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY);
+            IF v_kept < v_ticket THEN
+              CASE
+                WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              END CASE;
 
+            END IF;
           END;
         ELSE
           DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
@@ -2348,7 +2239,7 @@ DROP FUNCTION IF EXISTS seq_draw_range //
 CREATE FUNCTION seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 2d86aaa5dc34'
+COMMENT 'seqdb version 1 checksum 179435348833'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2527,6 +2418,7 @@ BEGIN
           SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST('' AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
+          -- Changes nothing, but locks the gate.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -2550,6 +2442,7 @@ BEGIN
             DECLARE v_opened BOOLEAN DEFAULT FALSE;
             DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
             IF NOT v_opened THEN
+              -- Changes nothing, but locks the gate.
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
               UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32('')) MOD 1024 AS BINARY);
               /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -2648,7 +2541,7 @@ BEGIN
 
     SET v_value = (v_base + (CAST(LAST_INSERT_ID() AS DECIMAL(19)) - v_base_ticket) * v_step * v_cache_size);
     -- The usual ticket needs nothing more.
-    IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+    IF v_cache_size = 1 AND v_value BETWEEN v_min_value AND v_max_value AND NOT (CRC32(LAST_INSERT_ID()) MOD 64 = 0)
         AND (LAST_INSERT_ID() BETWEEN v_base_ticket AND v_base_ticket | 281474976710655) THEN
       SET @seq_memory = INSERT(@seq_memory, v_at + 20, 20, RPAD(v_value, 20, ' '));
       RETURN v_value;
@@ -2681,68 +2574,44 @@ BEGIN
             IF(v_step > 0, v_max_value, v_min_value) + (((v_value + CAST(v_cache_size - 1 AS DECIMAL(19)) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) MOD v_step - v_step) MOD v_step), 20, ' ')));
         END;
       END IF;
-      IF (CRC32(LAST_INSERT_ID()) MOD 128 = 0) THEN
+      IF (CRC32(LAST_INSERT_ID()) MOD 64 = 0) THEN
         IF IS_USED_LOCK(CONCAT('seq_lane_', @seq_lane)) = CONNECTION_ID()
             AND (CAST(@seq_lane AS DECIMAL) - @@global.auto_increment_offset) MOD @@global.auto_increment_increment = 0 THEN
           BEGIN
             DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-            CASE
-              WHEN v_slot = 1 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_1 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 2 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_2 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 3 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_3 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 4 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_4 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 5 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_5 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 6 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_6 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 7 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_7 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 8 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_8 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-              WHEN v_slot = 0 THEN
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              INSERT INTO seq_ticket_0 (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-              DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-            END CASE;
+            DECLARE v_kept BIGINT;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (0, 'lane', @seq_lane)
+              ON DUPLICATE KEY UPDATE swept = swept;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            SELECT JSON_EXTRACT(swept, CONCAT('$.slot', v_slot)) INTO v_kept FROM seq_mark
+              WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+            UPDATE seq_mark SET swept = JSON_SET(IFNULL(swept, '{}'), CONCAT('$.slot', v_slot), v_ticket)
+              WHERE sequence_id = 0 AND period = 'lane' AND counter_key = CAST(@seq_lane AS BINARY);
+            IF v_kept < v_ticket THEN
+              CASE
+                WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+              END CASE;
 
+            END IF;
           END;
         ELSE
           DO RELEASE_LOCK(CONCAT('seq_lane_', @seq_lane));
@@ -2776,7 +2645,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
 CREATE FUNCTION seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 611c815438aa'
+COMMENT 'seqdb version 1 checksum 48743f465577'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2974,6 +2843,7 @@ BEGIN
         SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
       END IF;
       IF NOT v_opened THEN
+        -- Changes nothing, but locks the gate.
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
         UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -2997,6 +2867,7 @@ BEGIN
           DECLARE v_opened BOOLEAN DEFAULT FALSE;
           DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
           IF NOT v_opened THEN
+            -- Changes nothing, but locks the gate.
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
             UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -3049,7 +2920,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed //
 CREATE FUNCTION seq_draw_keyed(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 611c815438aa'
+COMMENT 'seqdb version 1 checksum 48743f465577'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3247,6 +3118,7 @@ BEGIN
         SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
       END IF;
       IF NOT v_opened THEN
+        -- Changes nothing, but locks the gate.
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
         UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -3270,6 +3142,7 @@ BEGIN
           DECLARE v_opened BOOLEAN DEFAULT FALSE;
           DECLARE CONTINUE HANDLER FOR 1062 SET v_opened = TRUE;
           IF NOT v_opened THEN
+            -- Changes nothing, but locks the gate.
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
             UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
             /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -4037,7 +3910,7 @@ DROP PROCEDURE IF EXISTS seq_write_position //
 CREATE PROCEDURE seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 8d504a6757b7'
+COMMENT 'seqdb version 1 checksum ab002ea15201'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4100,6 +3973,7 @@ BEGIN
           SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
+          -- Changes nothing, but locks the gate.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
@@ -4452,7 +4326,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum c9e73bd124ca'
+COMMENT 'seqdb version 1 checksum 98da78035490'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4547,6 +4421,7 @@ BEGIN
           SELECT TRUE INTO v_opened FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = CAST(p_key AS BINARY) LIMIT 1;
         END IF;
         IF NOT v_opened THEN
+          -- Changes nothing, but locks the gate.
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
           UPDATE seq_mark SET leases = NULL WHERE sequence_id = 0 AND period = 'gate' AND counter_key = CAST((v_id + CRC32(p_key)) MOD 1024 AS BINARY);
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */

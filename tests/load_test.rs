@@ -22,7 +22,7 @@ fn number(value: &Value) -> f64 {
 /// Everything that seqdb knows about sequences, live positions included.
 fn state(database: &Database) -> Vec<Vec<mysql::Value>> {
     let mut client = database.connect();
-    let tables = ["seq_sequences", "seq_definition", "seq_counter", "seq_mark", "seq_dropped"];
+    let tables = ["seq_sequences", "seq_definition", "seq_counter", "seq_mark WHERE sequence_id <> 0", "seq_dropped"];
     let rows = tables.iter().flat_map(|table| client.rows(&format!("SELECT * FROM {table} ORDER BY 1")));
     rows.map(mysql::Row::unwrap).collect()
 }

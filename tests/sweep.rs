@@ -46,6 +46,32 @@ fn open_transactions_that_have_swept_hold_up_nobody() {
     }
 }
 
+/// Rows that are taken back can leave a lock on their gap, where the lane below inserts.
+#[test]
+fn a_first_sweep_that_is_taken_back_holds_up_nobody() {
+    let draws = format!("SELECT seq_nextval('s') FROM {}", many_rows(600));
+    for level in ["REPEATABLE READ", "READ COMMITTED"] {
+        let database = database();
+        database.connect().create("s", "{}");
+        database.connect().run("CREATE TABLE work (id BIGINT PRIMARY KEY); INSERT INTO work VALUES (0)");
+        let mut clients = [(); 2].map(|()| database.connect().never_wait());
+        let lanes = clients.each_mut().map(|client| {
+            client.next("s");
+            client.number("SELECT @seq_lane")
+        });
+        if lanes[0] > lanes[1] {
+            clients.reverse();
+        }
+        let [below, above] = &mut clients;
+        above.run(&format!("SET SESSION TRANSACTION ISOLATION LEVEL {level}"));
+
+        above.run(&format!("BEGIN; INSERT INTO work VALUES (1); SAVEPOINT before_draws; {draws}"));
+        assert_eq!(below.next("s"), 603, "{level}");
+        above.run("ROLLBACK TO before_draws");
+        assert_eq!(below.next("s"), 604, "{level}");
+    }
+}
+
 #[test]
 fn connections_that_come_and_go_reuse_their_rows() {
     // Lanes are shared by a whole server, so other tests would push this connection from lane to lane.

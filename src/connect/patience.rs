@@ -69,15 +69,15 @@ const OLDEST_TRANSACTION: &str = "
     WHERE ID <> CONNECTION_ID() ORDER BY DB <=> DATABASE() DESC, trx_started LIMIT 1";
 
 async fn blocker(session: &mut Session) -> String {
-    let mut unnamed = "";
-    for query in [OLDEST_HOLDER, OLDEST_TRANSACTION] {
-        match session.conn.query_first::<(u64, String, i64), _>(query).await {
-            Ok(Some((id, account, seconds))) => {
-                return format!(", likely on connection {id} ({account}, open for {seconds}s; KILL {id} ends it)");
-            }
-            Ok(None) => unnamed = "",
-            Err(_) => unnamed = " (with PROCESS, and SELECT on performance_schema, seqdb could name it)",
-        }
+    let mut found: Result<Option<(u64, String, i64)>, _> = session.conn.query_first(OLDEST_HOLDER).await;
+    if !matches!(found, Ok(Some(_))) {
+        found = session.conn.query_first(OLDEST_TRANSACTION).await;
     }
-    unnamed.into()
+    match found {
+        Ok(Some((id, account, seconds))) => {
+            format!(", likely on connection {id} ({account}, open for {seconds}s; KILL {id} ends it)")
+        }
+        Err(error) if errors::is_denied(&error) => " (with the PROCESS privilege, seqdb could name it)".into(),
+        _ => String::new(),
+    }
 }

@@ -61,8 +61,9 @@ CREATE TABLE IF NOT EXISTS seq_mark (
   period VARBINARY(10) NOT NULL,
   counter_key VARBINARY(512) NOT NULL,
   leases BLOB,                        -- of a lane: the 16-byte tokens of the connection's cached blocks
+  swept TEXT,                         -- of a lane: JSON with, for each slot, the ticket that the last sweep kept
   PRIMARY KEY (sequence_id, period, counter_key)
-) ENGINE = InnoDB COMMENT = 'seqdb';
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb';
 
 -- 1024 of each are made in advance, because a locking read of a missing row locks the gap around it.
 INSERT IGNORE INTO seq_mark (sequence_id, period, counter_key)

@@ -25,7 +25,7 @@ END;
 
 {# Returns `result` if the connection has a block that is not used up, revoked or rolled back.
    Writes nothing. #}
-{% macro give(count, result) -%}
+{% macro try_give(count, result) -%}
 {%- set last_taken %}{{ range::last(count) }}{% endset -%}
 {%- set block_end %}{{ memory::block_end() }}{% endset -%}
 IF v_cache_size > 1 THEN

@@ -44,6 +44,7 @@ IF LENGTH({{ key }}) > 0 OR v_period <> '' THEN
     END IF;
     {%- endif %}
     IF NOT v_opened THEN
+      -- Changes nothing, but locks the gate.
       {{ sql::on_newest_rows() }}
       UPDATE seq_mark SET leases = NULL WHERE {{ mark::is_row("gate", "(v_id + CRC32({})) MOD 1024"|format(key)) }};
       {{ sql::on_newest_rows() }}
@@ -90,7 +91,7 @@ UPDATE seq_counter SET counter_value = {{ range::last(count) }}, issued = TRUE W
 {%- endmacro %}
 
 {# Returns `result` if the sequence is gapless. #}
-{% macro give(count, result) -%}
+{% macro try_give(count, result) -%}
 IF v_slot IS NULL THEN
   {{ session::check() }}
   {{ draw("''", count) }}

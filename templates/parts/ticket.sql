@@ -1,4 +1,5 @@
 {% import "parts/sql.sql" as sql %}
+{% import "parts/mark.sql" as mark %}
 {% import "parts/math.sql" as math %}
 {% import "parts/lane.sql" as lane %}
 {% import "parts/block.sql" as block %}
@@ -6,7 +7,8 @@
 {% import "parts/session.sql" as session %}
 
 {# Functions cannot run dynamic SQL, so every table of the pool is spelt out. The server tries the
-   cases in turn, so a large pool is split into groups. #}
+   cases in turn, so a large pool is split into groups, and the default kind comes before sparse.
+   `CASE v_slot` would be one step more. #}
 {% macro on_slot_table() -%}
 {% if pool_size >= 12 %}CASE v_slot DIV 12
 {% endif -%}
@@ -32,7 +34,7 @@
 {# Takes a ticket, and returns `result` unless that leaves too few values before the end.
    AUTO_INCREMENT lives outside transactions: callers do not wait for each other, and a rollback
    does not give a ticket back. #}
-{% macro give(count, result) -%}
+{% macro try_give(count, result) -%}
 {% call(table) on_slot_table() %}INSERT INTO {{ table }} (lane) VALUES (@seq_lane);{% endcall %}
 SET v_value = {{ math::unwrapped("LAST_INSERT_ID()", "v_base") }};
 -- The usual ticket needs nothing more.
@@ -56,23 +58,33 @@ END IF;
 {%- endmacro %}
 
 {% macro is_sweep_due() -%}
-(CRC32(LAST_INSERT_ID()) MOD 128 = 0)
+(CRC32(LAST_INSERT_ID()) MOD 64 = 0)
 {%- endmacro %}
 
-{# Deletes this lane's tickets up to the one just drawn, so the table keeps its newest row.
-   A range locks the gaps at its ends, where other lanes insert. So a fence row comes first: its
-   ticket is the lane's number, which is below every real one. #}
+{# Deletes this lane's tickets from the one that the last sweep kept up to the one just drawn. Both
+   ends exist and are ours, so no lock reaches another lane, and the table keeps its newest row.
+   The note of what was kept rolls back with the delete. #}
 {% macro sweep() -%}
+{%- let path = "CONCAT('$.slot', v_slot)" -%}
 IF {{ lane::is_ours() }} THEN
   BEGIN
     DECLARE v_ticket BIGINT DEFAULT LAST_INSERT_ID();
-    {% call(table) on_slot_table() %}
-      {{ sql::on_newest_rows() }}
-      INSERT INTO {{ table }} (lane, ticket) VALUES (@seq_lane, @seq_lane) ON DUPLICATE KEY UPDATE lane = lane;
-      {{ sql::on_newest_rows() }}
-      DELETE {{ table }} FROM {{ table }} FORCE INDEX (PRIMARY)
-      WHERE lane = @seq_lane AND ticket > @seq_lane AND ticket < v_ticket;
-    {%- endcall %}
+    DECLARE v_kept BIGINT;
+    {{ sql::on_newest_rows() }}
+    INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (0, 'lane', @seq_lane)
+    ON DUPLICATE KEY UPDATE swept = swept;
+    {{ sql::on_newest_rows() }}
+    SELECT JSON_EXTRACT(swept, {{ path }}) INTO v_kept FROM seq_mark
+    WHERE {{ mark::is_row("lane", "@seq_lane") }} LIMIT 1 LOCK IN SHARE MODE;
+    {{ sql::on_newest_rows() }}
+    UPDATE seq_mark SET swept = JSON_SET(IFNULL(swept, '{}'), {{ path }}, v_ticket)
+    WHERE {{ mark::is_row("lane", "@seq_lane") }};
+    IF v_kept < v_ticket THEN
+      {% call(table) on_slot_table() -%}
+      {{ sql::on_newest_rows() }} DELETE {{ table }} FROM {{ table }} FORCE INDEX (PRIMARY)
+      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+      {%- endcall %}
+    END IF;
   END;
 ELSE
   {{ lane::leave() }}

@@ -24,13 +24,13 @@ BEGIN
         {{ definition::declare_rest() }}
         {{ definition::read() }}
         {{ memory::open() }}
-        {{ counter::give("1", "v_value") }}
+        {{ counter::try_give("1", "v_value") }}
       END;
     END IF;
-    {{ block::give("1", "v_value") }}
+    {{ block::try_give("1", "v_value") }}
     {{ ticket::prepare() }}
   END IF;
 
-  {{ ticket::give("1", "v_value") }}
+  {{ ticket::try_give("1", "v_value") }}
   {{ range::exhausted() }}
 END

@@ -20,9 +20,9 @@ BEGIN
   {{ code::check("''") }}
   {{ memory::open() }}
 
-  {{ counter::give("1", result) }}
-  {{ block::give("1", result) }}
+  {{ counter::try_give("1", result) }}
+  {{ block::try_give("1", result) }}
   {{ ticket::prepare() }}
-  {{ ticket::give("1", result) }}
+  {{ ticket::try_give("1", result) }}
   {{ range::exhausted() }}
 END

@@ -19,12 +19,12 @@ BEGIN
   {{ range::check_count("p_count") }}
   {{ memory::open() }}
 
-  {{ counter::give("p_count", "v_value") }}
-  {{ block::give("p_count", "v_value") }}
+  {{ counter::try_give("p_count", "v_value") }}
+  {{ block::try_give("p_count", "v_value") }}
   {{ ticket::prepare() }}
   -- The last block of a lap may be too short for the range. The next ticket starts a new lap.
   REPEAT
-    {{ ticket::give("p_count", "v_value") }}
+    {{ ticket::try_give("p_count", "v_value") }}
     SET v_tries = v_tries + 1;
   UNTIL NOT v_cycles OR v_tries = 64 END REPEAT;
   {{ range::exhausted() }}
