@@ -22,7 +22,7 @@ fn old_tickets_go_and_the_newest_stays() {
     assert_eq!(in_order(drawn.concat()), Vec::from_iter(1..=12_000));
     assert_eq!(client.next("s"), 12_001);
     let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
-    assert!(kept < 2000, "{kept} of 8000 tickets are left");
+    assert!(kept < 1500, "{kept} of 8000 tickets are left");
 
     // What a copy without AUTO_INCREMENT= comes to.
     client.run("ALTER TABLE seq_ticket_1 AUTO_INCREMENT = 1");
