@@ -60,6 +60,7 @@ IF({{ within_bounds(full, of) }}, {{ full }},
 (({{ era(ticket) }} + 1) << 48)
 {%- endmacro %}
 
+{# From the base ticket to the last ticket of its era. #}
 {% macro is_sound(ticket, of="v_") -%}
 ({{ ticket }} BETWEEN {{ of }}base_ticket AND {{ of }}base_ticket | {{ (1_u64 << 48) - 1 }})
 {%- endmacro %}
