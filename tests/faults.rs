@@ -186,17 +186,18 @@ fn a_soak_keeps_tables_call_time_and_memory_flat() {
     let database = database();
     let mut client = database.connect();
     let tables = (0..=client.number("SELECT pool_size FROM seq_install")).map(|slot| format!("seq_ticket_{slot}"));
-    let counts: Vec<_> =
-        tables.chain(["seq_mark".into()]).map(|table| format!("(SELECT COUNT(*) FROM {table})")).collect();
+    let counts: Vec<_> = tables
+        .chain(["seq_mark WHERE period = 'lane'".into()])
+        .map(|table| format!("(SELECT COUNT(*) FROM {table})"))
+        .collect();
     let count_rows = format!("SELECT {}", counts.join(" + "));
-    let installed_rows = client.number(&count_rows);
 
     let mut load = Load::start(&database, &["--calls", &values.to_string(), "--only", "standard,cached,sparse"]);
     let (mut most_rows, mut most_kilobytes) = (0, 0);
     // The report may not fit in the pipe, so the run is over when its sequences are, not when it exits.
     wait_until("the load begins", || !scratch_objects(&database).is_empty());
     while !load.has_ended() && !scratch_objects(&database).is_empty() {
-        most_rows = most_rows.max(client.number(&count_rows) - installed_rows);
+        most_rows = most_rows.max(client.number(&count_rows));
         most_kilobytes = most_kilobytes.max(resident_kilobytes(load.id()));
         std::thread::sleep(Duration::from_secs(1));
     }
