@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 static OPENS_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^((BEGIN )?\w+: )?(BEGIN|LOOP|REPEAT|CASE)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE$)")
+    Regex::new(r"^((BEGIN )?\w+: )?(BEGIN|REPEAT|CASE)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE$)")
         .expect("a valid pattern")
 });
 static CLOSES_BLOCK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(END( IF| WHILE| CASE| LOOP|; END)?;?$|UNTIL )").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"^(END( IF| WHILE| CASE|; END)?;?$|UNTIL )").expect("a valid pattern"));
 
 /// Indents by nesting, because a macro does not know the depth at which it is used.
 pub fn tidy(sql: &str) -> String {

@@ -53,14 +53,14 @@ IF({{ within_bounds(full, of) }}, {{ full }},
 {# A ticket table starts at 2^48, and each repair moves it to a later multiple of that. One that
    was emptied starts again at 1, so its tickets never pass this check, however many are drawn. #}
 {% macro era(ticket) -%}
-({{ ticket }} >> 48)
+({{ ticket }} >> {{ crate::schema::ERA_BITS }})
 {%- endmacro %}
 
 {% macro next_era(ticket) -%}
-(({{ era(ticket) }} + 1) << 48)
+(({{ era(ticket) }} + 1) << {{ crate::schema::ERA_BITS }})
 {%- endmacro %}
 
 {# From the base ticket to the last ticket of its era. #}
 {% macro is_sound(ticket, of="v_") -%}
-({{ ticket }} BETWEEN {{ of }}base_ticket AND {{ of }}base_ticket | {{ (1_u64 << 48) - 1 }})
+({{ ticket }} BETWEEN {{ of }}base_ticket AND {{ of }}base_ticket | {{ (1_u64 << crate::schema::ERA_BITS) - 1 }})
 {%- endmacro %}
