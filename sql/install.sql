@@ -186,6 +186,7 @@ UPDATE seq_install SET routines_version = 1 WHERE id = 1 //
 CREATE TABLE IF NOT EXISTS seq_ticket_0 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -193,6 +194,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_0 (
 CREATE TABLE IF NOT EXISTS seq_ticket_1 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -200,6 +202,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_1 (
 CREATE TABLE IF NOT EXISTS seq_ticket_2 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -207,6 +210,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_2 (
 CREATE TABLE IF NOT EXISTS seq_ticket_3 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -214,6 +218,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_3 (
 CREATE TABLE IF NOT EXISTS seq_ticket_4 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -221,6 +226,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_4 (
 CREATE TABLE IF NOT EXISTS seq_ticket_5 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -228,6 +234,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_5 (
 CREATE TABLE IF NOT EXISTS seq_ticket_6 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -235,6 +242,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_6 (
 CREATE TABLE IF NOT EXISTS seq_ticket_7 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -242,6 +250,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_7 (
 CREATE TABLE IF NOT EXISTS seq_ticket_8 (
   lane INT NOT NULL,
   ticket BIGINT NOT NULL AUTO_INCREMENT,
+  unindexed BOOLEAN,              -- always NULL: naming it keeps a sweep from scanning an index
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
@@ -251,7 +260,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 3c327b81c7f1'
+COMMENT 'seqdb version 1 checksum 41ab28b03853'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -594,23 +603,23 @@ BEGIN
           IF v_kept < v_ticket THEN
             CASE
               WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
             END CASE;
 
           END IF;
@@ -637,7 +646,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 3c327b81c7f1'
+COMMENT 'seqdb version 1 checksum 41ab28b03853'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -980,23 +989,23 @@ BEGIN
           IF v_kept < v_ticket THEN
             CASE
               WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
             END CASE;
 
           END IF;
@@ -1031,7 +1040,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 8055ec6dc9f4'
+COMMENT 'seqdb version 1 checksum 74ac71e4a1c5'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1388,23 +1397,23 @@ BEGIN
           IF v_kept < v_ticket THEN
             CASE
               WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
             END CASE;
 
           END IF;
@@ -1432,7 +1441,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 8055ec6dc9f4'
+COMMENT 'seqdb version 1 checksum 74ac71e4a1c5'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1789,23 +1798,23 @@ BEGIN
           IF v_kept < v_ticket THEN
             CASE
               WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
             END CASE;
 
           END IF;
@@ -1841,7 +1850,7 @@ DROP FUNCTION IF EXISTS seq_draw_range_standby //
 CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 179435348833'
+COMMENT 'seqdb version 1 checksum fe6aea742309'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2194,23 +2203,23 @@ BEGIN
             IF v_kept < v_ticket THEN
               CASE
                 WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               END CASE;
 
             END IF;
@@ -2239,7 +2248,7 @@ DROP FUNCTION IF EXISTS seq_draw_range //
 CREATE FUNCTION seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 179435348833'
+COMMENT 'seqdb version 1 checksum fe6aea742309'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2592,23 +2601,23 @@ BEGIN
             IF v_kept < v_ticket THEN
               CASE
                 WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
                 WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+                  WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
               END CASE;
 
             END IF;
@@ -3747,7 +3756,7 @@ DROP PROCEDURE IF EXISTS seq_open_counters //
 
 CREATE PROCEDURE seq_open_counters(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 4c11647d2242'
+COMMENT 'seqdb version 1 checksum eec2e01f3058'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3794,13 +3803,16 @@ BEGIN
   END IF;
   INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
     SELECT v_id, v_period, counter_key, v_base, FALSE FROM (
-    SELECT counter_key, period FROM (SELECT counter_key, period FROM seq_mark WHERE sequence_id = v_id LOCK IN SHARE MODE) AS opened
+    SELECT counter_key, period FROM (
+    SELECT counter_key, period FROM seq_mark FORCE INDEX (PRIMARY) WHERE sequence_id = v_id LOCK IN SHARE MODE
+    ) AS opened
     UNION ALL SELECT '', NULL
     ) AS known GROUP BY counter_key HAVING MAX(period = v_period) IS NOT TRUE
     ON DUPLICATE KEY UPDATE sequence_id = v_id;
 
   INSERT INTO seq_mark (sequence_id, period, counter_key)
-    SELECT v_id, v_period, counter_key FROM seq_counter WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
+    SELECT v_id, v_period, counter_key FROM seq_counter FORCE INDEX (PRIMARY)
+    WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
     ON DUPLICATE KEY UPDATE seq_mark.sequence_id = v_id;
 END //
 
@@ -3910,7 +3922,7 @@ DROP PROCEDURE IF EXISTS seq_write_position //
 CREATE PROCEDURE seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum ab002ea15201'
+COMMENT 'seqdb version 1 checksum b1f05fe492b0'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3952,8 +3964,8 @@ BEGIN
   IF v_slot IS NULL AND p_key IS NULL THEN
     CALL seq_open_counters(p_name);
     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-      SELECT v_id, v_period, counter_key, p_value, p_issued FROM seq_mark WHERE sequence_id = v_id AND period = v_period
-      LOCK IN SHARE MODE
+      SELECT v_id, v_period, counter_key, p_value, p_issued FROM seq_mark FORCE INDEX (PRIMARY)
+      WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
       ON DUPLICATE KEY UPDATE counter_value = p_value, issued = p_issued;
   ELSEIF v_slot IS NULL THEN
     IF v_period IS NULL THEN
@@ -4029,7 +4041,7 @@ DROP PROCEDURE IF EXISTS seq_erase_position //
 
 CREATE PROCEDURE seq_erase_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 60b29fd3046b'
+COMMENT 'seqdb version 1 checksum 024c04bc66be'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4067,8 +4079,8 @@ BEGIN
     SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = @seq_message;
   END IF;
   IF v_slot IS NULL THEN
-    DELETE FROM seq_counter WHERE sequence_id = v_id;
-    DELETE FROM seq_mark WHERE sequence_id = v_id;
+    DELETE seq_counter FROM seq_counter FORCE INDEX (PRIMARY) WHERE sequence_id = v_id;
+    DELETE seq_mark FROM seq_mark FORCE INDEX (PRIMARY) WHERE sequence_id = v_id;
   ELSE
     SET @seq_statement = CONCAT('DELETE FROM seq_ticket_', v_slot, ' WHERE lane = -1 AND ticket = ', v_base_ticket - 1);
     PREPARE seq_statement FROM @seq_statement;
@@ -4083,7 +4095,7 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 7d35eee7f597'
+COMMENT 'seqdb version 1 checksum ea09b0a286a0'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
@@ -4170,7 +4182,7 @@ BEGIN redefine: BEGIN
   IF v_restart IS NOT NULL THEN
     SET v_value = v_restart, v_issued = FALSE;
   ELSEIF v_old_slot IS NULL AND v_kind = 'gapless' THEN
-    SELECT counter_value INTO v_value FROM seq_counter
+    SELECT counter_value INTO v_value FROM seq_counter FORCE INDEX (PRIMARY)
       WHERE sequence_id = v_id AND period = v_period AND NOT counter_value BETWEEN v_min_value AND v_max_value
       LIMIT 1 LOCK IN SHARE MODE;
   ELSE
@@ -4182,7 +4194,8 @@ BEGIN redefine: BEGIN
   END IF;
 
   IF v_old_slot IS NULL AND v_kind <> 'gapless' THEN
-    SELECT TRUE INTO v_has_keys FROM seq_mark WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
+    SELECT TRUE INTO v_has_keys FROM seq_mark FORCE INDEX (PRIMARY)
+      WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
     IF v_has_keys THEN
       CALL seq_fail('bad argument', p_name, 'has keys, so it must stay gapless: create another sequence');
     END IF;
@@ -4460,7 +4473,7 @@ DROP PROCEDURE IF EXISTS seq_pass_count //
 CREATE PROCEDURE seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum e9a992c26971'
+COMMENT 'seqdb version 1 checksum 1076f8f63d21'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4513,7 +4526,7 @@ BEGIN
   -- Of the counters that have a value left, the one nearest the end decides whether all fit.
   CALL seq_read_position(p_name, '', v_value, v_issued);
   IF v_slot IS NULL THEN
-    SELECT counter_value, issued INTO v_value, v_issued FROM seq_counter
+    SELECT counter_value, issued INTO v_value, v_issued FROM seq_counter FORCE INDEX (PRIMARY)
       WHERE sequence_id = v_id AND period = v_period AND counter_value + issued * v_step BETWEEN v_min_value AND v_max_value
       ORDER BY (counter_value + issued * v_step) * v_step DESC LIMIT 1 LOCK IN SHARE MODE;
   END IF;
@@ -4527,7 +4540,8 @@ BEGIN
     BEGIN END;
   ELSEIF v_slot IS NULL THEN
     CALL seq_open_counters(p_name);
-    UPDATE seq_counter SET counter_value = IFNULL(IF((counter_value + (issued + CAST(p_count AS DECIMAL(19)) - 1) * v_step) BETWEEN v_min_value AND v_max_value, (counter_value + (issued + CAST(p_count AS DECIMAL(19)) - 1) * v_step), IF(v_cycles,
+    UPDATE seq_counter FORCE INDEX (PRIMARY)
+      SET counter_value = IFNULL(IF((counter_value + (issued + CAST(p_count AS DECIMAL(19)) - 1) * v_step) BETWEEN v_min_value AND v_max_value, (counter_value + (issued + CAST(p_count AS DECIMAL(19)) - 1) * v_step), IF(v_cycles,
       IF(v_step > 0, v_min_value, v_max_value) + SIGN(v_step)
       * (((ABS((counter_value + (issued + CAST(p_count AS DECIMAL(19)) - 1) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) - 1) - (ABS((counter_value + (issued + CAST(p_count AS DECIMAL(19)) - 1) * v_step) - IF(v_step > 0, v_max_value, v_min_value)) - 1) MOD ABS(v_step))
       MOD (((CAST(v_max_value AS DECIMAL(19)) - v_min_value) - (CAST(v_max_value AS DECIMAL(19)) - v_min_value) MOD ABS(v_step)) + ABS(v_step))),

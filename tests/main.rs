@@ -32,6 +32,7 @@ mod replication;
 mod sequence_file;
 mod settings;
 mod statements;
+mod statistics;
 mod sweep;
 mod takeover;
 mod tampering;

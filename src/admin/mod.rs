@@ -146,7 +146,10 @@ pub async fn commit(session: &mut Session, requests: &[Request], expected: &[Eff
 async fn attempt(conn: &mut Conn, definitions: &str, requests: &[Request]) -> Result<Vec<Effect>> {
     conn.query_drop("START TRANSACTION").await?;
     if !definitions.is_empty() {
-        conn.query_drop(format!("SELECT id FROM seq_definition WHERE name_key IN ({definitions}) FOR UPDATE")).await?;
+        // A table scan would lock the other sequences too.
+        let lock =
+            format!("SELECT id FROM seq_definition FORCE INDEX (PRIMARY) WHERE name_key IN ({definitions}) FOR UPDATE");
+        conn.query_drop(lock).await?;
     }
     let mut effects = Vec::new();
     for request in requests {

@@ -27,6 +27,12 @@ CAST(LOWER(UPPER({{ name }} COLLATE utf8mb4_unicode_520_ci)) AS BINARY)
 /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
 {%- endmacro %}
 
+{# For a statement that locks a range. It locks every row that it reads, and where the table seems
+   small the optimizer would read them all. #}
+{% macro by_key(table) -%}
+{{ table }} FORCE INDEX (PRIMARY)
+{%- endmacro %}
+
 {# Without it, an empty SELECT INTO would end a cursor loop in the calling routine. #}
 {% macro allow_empty_reads() -%}
 DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;

@@ -63,7 +63,8 @@ END IF;
 
 {# Deletes this lane's tickets from the one that the last sweep kept up to the one just drawn. Both
    ends exist and are ours, so no lock reaches another lane, and the table keeps its newest row.
-   The note of what was kept rolls back with the delete. #}
+   The note of what was kept rolls back with the delete. If the key held every column named, MySQL
+   could scan all of it in spite of FORCE INDEX, and so lock every lane. #}
 {% macro sweep() -%}
 {%- let path = "CONCAT('$.slot', v_slot)" -%}
 IF {{ lane::is_ours() }} THEN
@@ -81,8 +82,8 @@ IF {{ lane::is_ours() }} THEN
     WHERE {{ mark::is_row("lane", "@seq_lane") }};
     IF v_kept < v_ticket THEN
       {% call(table) on_slot_table() -%}
-      {{ sql::on_newest_rows() }} DELETE {{ table }} FROM {{ table }} FORCE INDEX (PRIMARY)
-      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket;
+      {{ sql::on_newest_rows() }} DELETE {{ table }} FROM {{ sql::by_key(table) }}
+      WHERE lane = @seq_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
       {%- endcall %}
     END IF;
   END;

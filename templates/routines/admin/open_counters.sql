@@ -14,12 +14,15 @@ BEGIN
   {{ counter::check_period() }}
   INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
   SELECT v_id, v_period, counter_key, v_base, FALSE FROM (
-    SELECT counter_key, period FROM (SELECT counter_key, period FROM seq_mark WHERE sequence_id = v_id LOCK IN SHARE MODE) AS opened
+    SELECT counter_key, period FROM (
+      SELECT counter_key, period FROM {{ sql::by_key("seq_mark") }} WHERE sequence_id = v_id LOCK IN SHARE MODE
+    ) AS opened
     UNION ALL SELECT '', NULL
   ) AS known GROUP BY counter_key HAVING MAX(period = v_period) IS NOT TRUE
   ON DUPLICATE KEY UPDATE sequence_id = v_id;
 
   INSERT INTO seq_mark (sequence_id, period, counter_key)
-  SELECT v_id, v_period, counter_key FROM seq_counter WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
+  SELECT v_id, v_period, counter_key FROM {{ sql::by_key("seq_counter") }}
+  WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
   ON DUPLICATE KEY UPDATE seq_mark.sequence_id = v_id;
 END

@@ -23,7 +23,7 @@ BEGIN
   -- Of the counters that have a value left, the one nearest the end decides whether all fit.
   CALL seq_read_position(p_name, '', v_value, v_issued);
   IF v_slot IS NULL THEN
-    SELECT counter_value, issued INTO v_value, v_issued FROM seq_counter
+    SELECT counter_value, issued INTO v_value, v_issued FROM {{ sql::by_key("seq_counter") }}
     WHERE sequence_id = v_id AND period = v_period AND {{ math::within_bounds("counter_value + issued * v_step") }}
     ORDER BY (counter_value + issued * v_step) * v_step DESC LIMIT 1 LOCK IN SHARE MODE;
   END IF;
@@ -37,7 +37,8 @@ BEGIN
     BEGIN END;
   ELSEIF v_slot IS NULL THEN
     CALL seq_open_counters(p_name);
-    UPDATE seq_counter SET counter_value = IFNULL({{ math::wrapped(counter_ahead, "v_step") }}, counter_value), issued = TRUE
+    UPDATE {{ sql::by_key("seq_counter") }}
+    SET counter_value = IFNULL({{ math::wrapped(counter_ahead, "v_step") }}, counter_value), issued = TRUE
     WHERE sequence_id = v_id AND period = v_period;
   ELSE
     CALL seq_write_position(p_name, '', IFNULL({{ math::wrapped(position_ahead, "v_step") }}, v_value), TRUE);

@@ -60,7 +60,7 @@ BEGIN redefine: BEGIN
   IF v_restart IS NOT NULL THEN
     SET v_value = v_restart, v_issued = FALSE;
   ELSEIF v_old_slot IS NULL AND v_kind = 'gapless' THEN
-    SELECT counter_value INTO v_value FROM seq_counter
+    SELECT counter_value INTO v_value FROM {{ sql::by_key("seq_counter") }}
     WHERE sequence_id = v_id AND period = v_period AND NOT {{ math::within_bounds("counter_value") }}
     LIMIT 1 LOCK IN SHARE MODE;
   ELSE
@@ -72,7 +72,8 @@ BEGIN redefine: BEGIN
   END IF;
 
   IF v_old_slot IS NULL AND v_kind <> 'gapless' THEN
-    SELECT TRUE INTO v_has_keys FROM seq_mark WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
+    SELECT TRUE INTO v_has_keys FROM {{ sql::by_key("seq_mark") }}
+    WHERE sequence_id = v_id AND counter_key <> '' LIMIT 1 LOCK IN SHARE MODE;
     IF v_has_keys THEN
       CALL seq_fail('bad argument', p_name, 'has keys, so it must stay gapless: create another sequence');
     END IF;

@@ -19,8 +19,8 @@ BEGIN
   IF v_slot IS NULL AND p_key IS NULL THEN
     CALL seq_open_counters(p_name);
     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-    SELECT v_id, v_period, counter_key, p_value, p_issued FROM seq_mark WHERE sequence_id = v_id AND period = v_period
-    LOCK IN SHARE MODE
+    SELECT v_id, v_period, counter_key, p_value, p_issued FROM {{ sql::by_key("seq_mark") }}
+    WHERE sequence_id = v_id AND period = v_period LOCK IN SHARE MODE
     ON DUPLICATE KEY UPDATE counter_value = p_value, issued = p_issued;
   ELSEIF v_slot IS NULL THEN
     {{ counter::open("p_key") }}
