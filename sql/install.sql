@@ -40,28 +40,28 @@ SET @seq_refusal = CASE
       'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration', 'seq_ticket_0',
       'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4', 'seq_ticket_5',
       'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences', 'seq_counters',
-      'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format', 'seq_resolve',
-      'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position', 'seq_erase_position',
-      'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value', 'seq_pass_count',
-      'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby', 'seq_draw_code',
-      'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby',
-      'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode', 'seq_nextval_for',
-      'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create', 'seq_alter',
-      'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance')
+      'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format', 'seq_check_codes',
+      'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position',
+      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value',
+      'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby',
+      'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed',
+      'seq_draw_keyed_standby', 'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode',
+      'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create',
+      'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance')
     UNION ALL
     SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_NAME IN (
       'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_mark',
       'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_migration', 'seq_ticket_0',
       'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4', 'seq_ticket_5',
       'seq_ticket_6', 'seq_ticket_7', 'seq_ticket_8', 'seq_sequences', 'seq_counters',
-      'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format', 'seq_resolve',
-      'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position', 'seq_erase_position',
-      'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value', 'seq_pass_count',
-      'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby', 'seq_draw_code',
-      'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby',
-      'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode', 'seq_nextval_for',
-      'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create', 'seq_alter',
-      'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance'))
+      'seq_fail', 'seq_lock', 'seq_check_options', 'seq_compile_format', 'seq_check_codes',
+      'seq_resolve', 'seq_find_slot', 'seq_open_counters', 'seq_read_position', 'seq_write_position',
+      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value',
+      'seq_pass_count', 'seq_import', 'seq_administer', 'seq_draw', 'seq_draw_standby',
+      'seq_draw_code', 'seq_draw_code_standby', 'seq_draw_range', 'seq_draw_range_standby', 'seq_draw_keyed',
+      'seq_draw_keyed_standby', 'seq_recall', 'seq_recall_standby', 'seq_nextval', 'seq_nextcode',
+      'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_create',
+      'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_advance'))
     THEN 'seqdb: a table or routine here has a name that seqdb needs; seqdb migrate --dry-run names it'
   END //
 
@@ -107,6 +107,7 @@ CREATE TABLE IF NOT EXISTS seq_definition (
   cache_size INT NOT NULL,
   format TEXT,
   code_pattern TEXT,                  -- the format, compiled for DATE_FORMAT
+  past_patterns MEDIUMTEXT,           -- earlier code_patterns, whose codes a new one must not spell
   number_width TINYINT NOT NULL,
   reset_period VARCHAR(7),
   time_zone VARCHAR(64) NOT NULL,
@@ -178,7 +179,7 @@ CREATE TABLE IF NOT EXISTS seq_saved_grant (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
 
 INSERT INTO seq_migration (version, name, applied_on, checksum)
-VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '14681781743578276548')
+VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '10995418530887042654')
 ON DUPLICATE KEY UPDATE version = version //
 
 UPDATE seq_install SET routines_version = 1 WHERE id = 1 //
@@ -3677,6 +3678,56 @@ BEGIN
   END IF;
 END //
 
+DROP PROCEDURE IF EXISTS seq_check_codes //
+
+CREATE PROCEDURE seq_check_codes(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  p_min BIGINT, p_step BIGINT, OUT p_past LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
+  MODIFIES SQL DATA SQL SECURITY INVOKER
+COMMENT 'seqdb version 1 checksum c694f2c7ac9c'
+BEGIN
+  DECLARE v_rest, v_line, v_old, v_new LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_resets, v_signed, v_could_repeat BOOLEAN;
+
+  SELECT IFNULL(past_patterns, ''), CONCAT(IF(min_value < 0, '-', '+'), code_pattern, CHAR(10 USING utf8mb4)), reset_period IS NOT NULL
+    INTO p_past, v_line, v_resets FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+  IF NOT LOCATE(CONCAT(CHAR(10 USING utf8mb4), v_line), CONCAT(CHAR(10 USING utf8mb4), p_past)) THEN
+    SET p_past = CONCAT(p_past, v_line);
+  END IF;
+
+  SET v_rest = p_past;
+  WHILE LENGTH(v_rest) > 0 AND p_pattern IS NOT NULL DO
+    SET v_line = SUBSTRING_INDEX(v_rest, CHAR(10 USING utf8mb4), 1), v_rest = SUBSTRING(v_rest, CHAR_LENGTH(v_line) + 2);
+    SET v_signed = LEFT(v_line, 1) = '-' OR p_min < 0;
+    SET v_old = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(
+      REGEXP_REPLACE(LOWER(REPLACE(REPLACE(SUBSTRING(v_line, 2), '%%', '_'), '%Y', '%c%y')), IF(v_signed, '[0-9-]', '[0-9]'), '0'),
+      '%c', 'CC'), '%y', 'YY'), '%m', 'MM'), '%d', 'DD'), CHAR(1 USING utf8mb4), 'N'), CHAR(2 USING utf8mb4), 'K');
+    SET v_new = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(
+      REGEXP_REPLACE(LOWER(REPLACE(REPLACE(p_pattern, '%%', '_'), '%Y', '%c%y')), IF(v_signed, '[0-9-]', '[0-9]'), '0'),
+      '%c', 'CC'), '%y', 'YY'), '%m', 'MM'), '%d', 'DD'), CHAR(1 USING utf8mb4), 'N'), CHAR(2 USING utf8mb4), 'K');
+    -- Without a reset, the number alone tells codes apart.
+    IF NOT v_resets THEN
+      SET v_old = REGEXP_REPLACE(v_old, '[CYMD]', '0'), v_new = REGEXP_REPLACE(v_new, '[CYMD]', '0');
+    END IF;
+
+    SET v_could_repeat = CASE
+      -- Equal codes would need the same number and period.
+    WHEN v_old = v_new THEN FALSE
+      -- The text differs.
+    WHEN REGEXP_REPLACE(v_old, '[0CYMDNK]+', '0') <> REGEXP_REPLACE(v_new, '[0CYMDNK]+', '0') THEN FALSE
+      -- The number or the key stands where other digits stood.
+    WHEN REGEXP_REPLACE(REGEXP_REPLACE(REGEXP_REPLACE(v_old, '[CYMD]', '0'), '(?<!0)0+(?=[NK])|(?<=[NK])0+', ''), '0+', '0')
+      <> REGEXP_REPLACE(REGEXP_REPLACE(REGEXP_REPLACE(v_new, '[CYMD]', '0'), '(?<!0)0+(?=[NK])|(?<=[NK])0+', ''), '0+', '0') THEN TRUE
+      -- Some other run of digits has another length.
+    WHEN REGEXP_REPLACE(REGEXP_REPLACE(v_old, '[CYMD]', '0'), '(?<!0)0+(?=[NK])|(?<=[NK])0+', '')
+      <> REGEXP_REPLACE(REGEXP_REPLACE(v_new, '[CYMD]', '0'), '(?<!0)0+(?=[NK])|(?<=[NK])0+', '') THEN FALSE
+      -- Digits added to a bare, rising number only make it greater.
+    ELSE v_signed OR p_step < 0 OR v_old <> REGEXP_REPLACE(v_new, '(?<!0)0*N0*', 'N') END;
+    IF v_could_repeat THEN
+      CALL seq_fail('bad argument', p_name, 'could repeat a code of an earlier format: add a letter to it, or use seqdb alter --restart');
+    END IF;
+  END WHILE;
+END //
+
 DROP PROCEDURE IF EXISTS seq_resolve //
 
 CREATE PROCEDURE seq_resolve(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
@@ -4095,14 +4146,14 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum ea09b0a286a0'
+COMMENT 'seqdb version 1 checksum 5e1ee8e17430'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
   DECLARE v_restart BIGINT DEFAULT JSON_UNQUOTE(JSON_EXTRACT(v_given, '$.restart'));
   DECLARE v_id, v_start, v_value BIGINT;
   DECLARE v_slot, v_old_slot, v_issued, v_unchanged, v_has_keys INT;
-  DECLARE v_options, v_rewinding LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_options, v_rewinding, v_past LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_period VARBINARY(10);
   DECLARE v_step, v_min_value, v_max_value, v_cache_size DECIMAL(19);
   DECLARE v_cycles, v_number_width INT;
@@ -4169,6 +4220,10 @@ BEGIN redefine: BEGIN
   ELSEIF v_rewinding IS NOT NULL AND v_restart IS NULL THEN
     CALL seq_fail('bad argument', p_name, CONCAT('could repeat values with another ', v_rewinding, ': use seqdb alter --restart'));
   END IF;
+  -- A restart of the whole sequence accepts repeats, and so forgets its earlier formats.
+  IF v_restart IS NULL OR p_key IS NOT NULL THEN
+    CALL seq_check_codes(p_name, v_pattern, v_min_value, v_step, v_past);
+  END IF;
   IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
       /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1 */) THEN
     CALL seq_fail('unsafe', p_name, 'may be in use on other primaries: stop them, then --sole-writer or SET @seq_sole_writer=1');
@@ -4214,7 +4269,7 @@ BEGIN redefine: BEGIN
     CALL seq_erase_position(p_name);
   END IF;
   UPDATE seq_definition
-    SET base_value = v_start, base_issued = FALSE,
+    SET base_value = v_start, base_issued = FALSE, past_patterns = v_past,
     options = v_options, kind = v_kind, slot = v_slot, start_value = v_start,
     min_value = v_min_value, max_value = v_max_value, step = v_step, cycles = v_cycles,
     cache_size = v_cache_size, format = v_format, code_pattern = v_pattern,

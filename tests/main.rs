@@ -12,6 +12,7 @@ mod counting;
 mod currval;
 mod doctor;
 mod faults;
+mod formats;
 mod galera;
 mod grants;
 mod group_replication;

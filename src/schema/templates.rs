@@ -31,6 +31,7 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/admin/lock.sql"),
         render!("routines/admin/check_options.sql"),
         render!("routines/admin/compile_format.sql"),
+        render!("routines/admin/check_codes.sql"),
         render!("routines/admin/resolve.sql"),
         render!("routines/admin/find_slot.sql"),
         render!("routines/admin/open_counters.sql"),

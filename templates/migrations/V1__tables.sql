@@ -25,6 +25,7 @@ CREATE TABLE IF NOT EXISTS seq_definition (
   cache_size INT NOT NULL,
   format TEXT,
   code_pattern TEXT,                  -- the format, compiled for DATE_FORMAT
+  past_patterns MEDIUMTEXT,           -- earlier code_patterns, whose codes a new one must not spell
   number_width TINYINT NOT NULL,
   reset_period VARCHAR(7),
   time_zone VARCHAR(64) NOT NULL,

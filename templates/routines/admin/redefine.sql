@@ -15,7 +15,7 @@ BEGIN redefine: BEGIN
   DECLARE v_restart BIGINT DEFAULT {{ sql::option("restart", of="v_given") }};
   DECLARE v_id, v_start, v_value BIGINT;
   DECLARE v_slot, v_old_slot, v_issued, v_unchanged, v_has_keys INT;
-  DECLARE v_options, v_rewinding {{ sql::text() }};
+  DECLARE v_options, v_rewinding, v_past {{ sql::text() }};
   DECLARE v_period VARBINARY(10);
   {{ options::declare() }}
   {{ sql::allow_empty_reads() }}
@@ -53,6 +53,10 @@ BEGIN redefine: BEGIN
     LEAVE redefine;
   ELSEIF v_rewinding IS NOT NULL AND v_restart IS NULL THEN
     CALL seq_fail('bad argument', p_name, CONCAT('could repeat values with another ', v_rewinding, ': use seqdb alter --restart'));
+  END IF;
+  -- A restart of the whole sequence accepts repeats, and so forgets its earlier formats.
+  IF v_restart IS NULL OR p_key IS NOT NULL THEN
+    CALL seq_check_codes(p_name, v_pattern, v_min_value, v_step, v_past);
   END IF;
   {{ session::check_sole_writer() }}
 
@@ -92,7 +96,7 @@ BEGIN redefine: BEGIN
     CALL seq_erase_position(p_name);
   END IF;
   UPDATE seq_definition
-  SET base_value = v_start, base_issued = FALSE,
+  SET base_value = v_start, base_issued = FALSE, past_patterns = v_past,
     {{ options::columns("v_options") }}
   WHERE name_key = v_name_key;
   IF v_value IS NOT NULL THEN
