@@ -3680,16 +3680,17 @@ END //
 
 DROP PROCEDURE IF EXISTS seq_check_codes //
 
-CREATE PROCEDURE seq_check_codes(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+CREATE PROCEDURE seq_check_codes(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number_width INT,
   p_min BIGINT, p_step BIGINT, OUT p_past LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum c694f2c7ac9c'
+COMMENT 'seqdb version 1 checksum 65a6a0f22291'
 BEGIN
   DECLARE v_rest, v_line, v_old, v_new LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_resets, v_signed, v_could_repeat BOOLEAN;
 
-  SELECT IFNULL(past_patterns, ''), CONCAT(IF(min_value < 0, '-', '+'), code_pattern, CHAR(10 USING utf8mb4)), reset_period IS NOT NULL
-    INTO p_past, v_line, v_resets FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
+  SELECT IFNULL(past_patterns, ''), reset_period IS NOT NULL,
+    CONCAT(IF(min_value < 0, '-', '+'), LPAD(number_width, 3, '0'), code_pattern, CHAR(10 USING utf8mb4))
+    INTO p_past, v_resets, v_line FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF NOT LOCATE(CONCAT(CHAR(10 USING utf8mb4), v_line), CONCAT(CHAR(10 USING utf8mb4), p_past)) THEN
     SET p_past = CONCAT(p_past, v_line);
   END IF;
@@ -3697,9 +3698,9 @@ BEGIN
   SET v_rest = p_past;
   WHILE LENGTH(v_rest) > 0 AND p_pattern IS NOT NULL DO
     SET v_line = SUBSTRING_INDEX(v_rest, CHAR(10 USING utf8mb4), 1), v_rest = SUBSTRING(v_rest, CHAR_LENGTH(v_line) + 2);
-    SET v_signed = LEFT(v_line, 1) = '-' OR p_min < 0;
+    SET v_signed = LEFT(v_line, 1) = '-' OR p_min < 0 AND p_step < 0;
     SET v_old = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(
-      REGEXP_REPLACE(LOWER(REPLACE(REPLACE(SUBSTRING(v_line, 2), '%%', '_'), '%Y', '%c%y')), IF(v_signed, '[0-9-]', '[0-9]'), '0'),
+      REGEXP_REPLACE(LOWER(REPLACE(REPLACE(SUBSTRING(v_line, 5), '%%', '_'), '%Y', '%c%y')), IF(v_signed, '[0-9-]', '[0-9]'), '0'),
       '%c', 'CC'), '%y', 'YY'), '%m', 'MM'), '%d', 'DD'), CHAR(1 USING utf8mb4), 'N'), CHAR(2 USING utf8mb4), 'K');
     SET v_new = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(
       REGEXP_REPLACE(LOWER(REPLACE(REPLACE(p_pattern, '%%', '_'), '%Y', '%c%y')), IF(v_signed, '[0-9-]', '[0-9]'), '0'),
@@ -3710,10 +3711,12 @@ BEGIN
     END IF;
 
     SET v_could_repeat = CASE
-      -- Equal codes would need the same number and period.
-    WHEN v_old = v_new THEN FALSE
       -- The text differs.
     WHEN REGEXP_REPLACE(v_old, '[0CYMDNK]+', '0') <> REGEXP_REPLACE(v_new, '[0CYMDNK]+', '0') THEN FALSE
+      -- Only the count of digits tells where the key ends and the number begins.
+    WHEN v_old REGEXP 'K[0CYMD]*N|N[0CYMD]*K' THEN v_old <> v_new OR SUBSTRING(v_line, 2, 3) <> p_number_width
+      -- Equal codes would need the same number and period.
+    WHEN v_old = v_new THEN FALSE
       -- The number or the key stands where other digits stood.
     WHEN REGEXP_REPLACE(REGEXP_REPLACE(REGEXP_REPLACE(v_old, '[CYMD]', '0'), '(?<!0)0+(?=[NK])|(?<=[NK])0+', ''), '0+', '0')
       <> REGEXP_REPLACE(REGEXP_REPLACE(REGEXP_REPLACE(v_new, '[CYMD]', '0'), '(?<!0)0+(?=[NK])|(?<=[NK])0+', ''), '0+', '0') THEN TRUE
@@ -3723,7 +3726,7 @@ BEGIN
       -- Digits added to a bare, rising number only make it greater.
     ELSE v_signed OR p_step < 0 OR v_old <> REGEXP_REPLACE(v_new, '(?<!0)0*N0*', 'N') END;
     IF v_could_repeat THEN
-      CALL seq_fail('bad argument', p_name, 'could repeat a code of an earlier format: add a letter to it, or use seqdb alter --restart');
+      CALL seq_fail('bad argument', p_name, 'could repeat a code of an earlier format: add a letter to the new one, or use seqdb alter --restart');
     END IF;
   END WHILE;
 END //
@@ -4146,7 +4149,7 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 5e1ee8e17430'
+COMMENT 'seqdb version 1 checksum a07b17f1b9a6'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
@@ -4222,7 +4225,7 @@ BEGIN redefine: BEGIN
   END IF;
   -- A restart of the whole sequence accepts repeats, and so forgets its earlier formats.
   IF v_restart IS NULL OR p_key IS NOT NULL THEN
-    CALL seq_check_codes(p_name, v_pattern, v_min_value, v_step, v_past);
+    CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_step, v_past);
   END IF;
   IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
       /*M! OR (SELECT VARIABLE_VALUE FROM information_schema.GLOBAL_STATUS WHERE VARIABLE_NAME = 'WSREP_CLUSTER_SIZE') > 1 */) THEN

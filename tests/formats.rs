@@ -28,6 +28,8 @@ fn only_a_format_that_could_spell_an_old_code_is_refused() {
         (signed, "A{n}", "A-{n}", false),
         (keyed, "{key}-{n}", "{n}-{key}", false),
         (keyed, "1{key}-{n}", "11{key}-{n}", false),
+        (keyed, "{key}{n:6}", "{key}{n:5}", false),
+        (keyed, "{key}{n:6}", "{key}1{n:6}", false),
         (daily, "{yyyy}{mm}{dd}-{n}", "{yyyy}{dd}{mm}-{n}", false),
         (up, "A1{n}", "B{n}", true),
         (up, "A{n}", "A{n:8}", true),
@@ -37,6 +39,8 @@ fn only_a_format_that_could_spell_an_old_code_is_refused() {
         (up, "A2026{n}", "A{yyyy}{n}", true),
         (up, "{n}", "{yyyy}{n:6}", true),
         (up, "{mm}{dd}-{n}", "{dd}{mm}-{n}", true),
+        (keyed, "{key}-{n:6}", "{key}-{n:5}", true),
+        (keyed, "{key}1{n:6}", "{key}2{n:6}", true),
         (keyed, "A-{n}", "A-{key}-{n}", true),
         (daily, "{yy}{mm}{dd}-{n}", "{yyyy}{mm}{dd}-{n:4}", true),
     ] {
@@ -67,6 +71,11 @@ fn earlier_formats_count_until_the_whole_sequence_restarts() {
     client.setval("s", 4);
     client.alter("s", r#"{"min": 1}"#);
     assert!(!takes(&mut client, "A-{n}"));
+
+    client.drop_sequence("s");
+    client.create("s", r#"{"format": "A{n}"}"#);
+    client.alter("s", r#"{"format": "A-{n}", "min": -5}"#);
+    assert_eq!(client.next_code("s"), "A-1");
 }
 
 fn random_format(random: &mut fastrand::Rng) -> String {

@@ -20,16 +20,18 @@ REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(
 {% macro frame(mask) %}REGEXP_REPLACE({{ undated(mask) }}, '(?<!0)0+(?=[NK])|(?<=[NK])0+', ''){% endmacro %}
 
 {# Refuses a pattern that could spell a code of an earlier one, as A{n} at 11 spells A1{n} at 1.
-   p_past gets a line for each pattern so far, after a sign that says whether it had negative values. #}
-CREATE PROCEDURE seq_check_codes(p_name {{ sql::text() }}, p_pattern {{ sql::text() }},
+   p_past gets a line for each pattern so far: '-' if it could have negative values or else '+',
+   three digits for its padding, and the pattern. #}
+CREATE PROCEDURE seq_check_codes(p_name {{ sql::text() }}, p_pattern {{ sql::text() }}, p_number_width INT,
   p_min BIGINT, p_step BIGINT, OUT p_past {{ sql::text() }})
 {{ sql::administering() }}
 BEGIN
   DECLARE v_rest, v_line, v_old, v_new {{ sql::text() }};
   DECLARE v_resets, v_signed, v_could_repeat BOOLEAN;
 
-  SELECT IFNULL(past_patterns, ''), CONCAT(IF(min_value < 0, '-', '+'), code_pattern, {{ line_end }}), reset_period IS NOT NULL
-  INTO p_past, v_line, v_resets FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
+  SELECT IFNULL(past_patterns, ''), reset_period IS NOT NULL,
+    CONCAT(IF(min_value < 0, '-', '+'), LPAD(number_width, 3, '0'), code_pattern, {{ line_end }})
+  INTO p_past, v_resets, v_line FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
   IF NOT LOCATE(CONCAT({{ line_end }}, v_line), CONCAT({{ line_end }}, p_past)) THEN
     SET p_past = CONCAT(p_past, v_line);
   END IF;
@@ -37,8 +39,8 @@ BEGIN
   SET v_rest = p_past;
   WHILE LENGTH(v_rest) > 0 AND p_pattern IS NOT NULL DO
     SET v_line = SUBSTRING_INDEX(v_rest, {{ line_end }}, 1), v_rest = SUBSTRING(v_rest, CHAR_LENGTH(v_line) + 2);
-    SET v_signed = LEFT(v_line, 1) = '-' OR p_min < 0;
-    SET v_old = {{ mask("SUBSTRING(v_line, 2)") }};
+    SET v_signed = LEFT(v_line, 1) = '-' OR p_min < 0 AND p_step < 0;
+    SET v_old = {{ mask("SUBSTRING(v_line, 5)") }};
     SET v_new = {{ mask("p_pattern") }};
     -- Without a reset, the number alone tells codes apart.
     IF NOT v_resets THEN
@@ -46,10 +48,12 @@ BEGIN
     END IF;
 
     SET v_could_repeat = CASE
-      -- Equal codes would need the same number and period.
-      WHEN v_old = v_new THEN FALSE
       -- The text differs.
       WHEN {{ text("v_old") }} <> {{ text("v_new") }} THEN FALSE
+      -- Only the count of digits tells where the key ends and the number begins.
+      WHEN v_old REGEXP 'K[0CYMD]*N|N[0CYMD]*K' THEN v_old <> v_new OR SUBSTRING(v_line, 2, 3) <> p_number_width
+      -- Equal codes would need the same number and period.
+      WHEN v_old = v_new THEN FALSE
       -- The number or the key stands where other digits stood.
       WHEN REGEXP_REPLACE({{ frame("v_old") }}, '0+', '0')
         <> REGEXP_REPLACE({{ frame("v_new") }}, '0+', '0') THEN TRUE
@@ -59,7 +63,7 @@ BEGIN
       -- Digits added to a bare, rising number only make it greater.
       ELSE v_signed OR p_step < 0 OR v_old <> REGEXP_REPLACE(v_new, '(?<!0)0*N0*', 'N') END;
     IF v_could_repeat THEN
-      CALL seq_fail('bad argument', p_name, 'could repeat a code of an earlier format: add a letter to it, or use seqdb alter --restart');
+      CALL seq_fail('bad argument', p_name, 'could repeat a code of an earlier format: add a letter to the new one, or use seqdb alter --restart');
     END IF;
   END WHILE;
 END

@@ -56,7 +56,7 @@ BEGIN redefine: BEGIN
   END IF;
   -- A restart of the whole sequence accepts repeats, and so forgets its earlier formats.
   IF v_restart IS NULL OR p_key IS NOT NULL THEN
-    CALL seq_check_codes(p_name, v_pattern, v_min_value, v_step, v_past);
+    CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_step, v_past);
   END IF;
   {{ session::check_sole_writer() }}
 
