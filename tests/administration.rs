@@ -187,7 +187,7 @@ fn a_change_reaches_a_cached_block_behind_an_old_snapshot() {
         ("", "CALL seq_advance('s', 7)", 108),
         ("", r#"CALL seq_alter('s', '{"increment": 10}')"#, 110),
         ("", r#"CALL seq_alter('s', '{"restart": 7}')"#, 7),
-        ("", r#"CALL seq_drop('s'); CALL seq_create('s', '{"cache": 100}'); DO seq_nextval('s')"#, 101),
+        ("", r#"CALL seq_drop('s'); CALL seq_create('s', '{"cache": 100}'); SELECT seq_nextval('s')"#, 101),
     ] {
         admin.create("s", &format!(r#"{{"cache": 100{options}}}"#));
         assert_eq!(client.next("s"), 1);
@@ -230,7 +230,7 @@ fn an_alter_behind_a_long_transaction_lets_callers_through_and_gives_up() {
     server.add_bystander();
     let (mut holder, mut caller, mut admin) = (database.connect(), database.connect(), database.connect());
     holder.create("s", "{}");
-    holder.run("BEGIN; DO seq_nextval('s')");
+    holder.run("BEGIN; SELECT seq_nextval('s')");
     admin.run("SET innodb_lock_wait_timeout = 77");
     caller.run("SET innodb_lock_wait_timeout = 5");
     std::thread::scope(|scope| {

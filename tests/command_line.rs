@@ -127,7 +127,7 @@ fn a_change_gives_up_on_a_held_gapless_counter_and_names_its_holder() {
     let database = database();
     let mut holder = database.connect();
     holder.create("n", r#"{"gapless": true}"#);
-    holder.run("START TRANSACTION; DO seq_nextval('n'), seq_nextval_for('n', 'k')");
+    holder.run("START TRANSACTION; SELECT seq_nextval('n'), seq_nextval_for('n', 'k')");
     for line in ["setval n 9", "setval n 9 --key k", "advance n --by 9", "alter n --max 9"] {
         database.seqdb(&words(&format!("{line} --lock-wait 0"))).refuses("open transaction is in the way");
     }

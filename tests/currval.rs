@@ -26,9 +26,9 @@ fn currval_belongs_to_the_connection() {
         other.create(kind, &format!("{{{option}}}"));
         client.is_refused(&currval, NO_VALUE_YET, kind);
     }
-    client.run("CALL seq_setval_for('gapless', 'shop', 41); DO seq_nextcode_for('gapless', 'shop')");
+    client.run("CALL seq_setval_for('gapless', 'shop', 41); SELECT seq_nextcode_for('gapless', 'shop')");
     assert_eq!(client.currval("gapless"), 42);
-    client.run("DO seq_reserve('gapless', 10)");
+    client.run("SELECT seq_reserve('gapless', 10)");
     assert_eq!(client.currval("gapless"), 10);
 }
 

@@ -25,7 +25,7 @@ fn sequences_near_their_end_and_past_javascripts_integers() {
 #[test]
 fn a_counter_that_fell_behind() {
     let database = database();
-    database.connect().run("CALL seq_create('n', '{}'); DO seq_nextval('n'); TRUNCATE seq_ticket_1");
+    database.connect().run("CALL seq_create('n', '{}'); SELECT seq_nextval('n'); TRUNCATE seq_ticket_1");
     let report = database.seqdb(&["doctor", "--json"]).exits(1).json();
     assert_eq!(report["healthy"], false);
     assert_eq!(

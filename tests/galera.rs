@@ -163,9 +163,9 @@ fn a_sole_writer_sees_what_other_nodes_drew(nodes: &[Server; 3], databases: &[Da
 /// No lock spans the nodes, so each of these pairs must conflict at commit.
 fn one_of_two_rivals_loses(nodes: &[Server; 3], databases: &[Database; 3]) {
     for (winner, loser) in [
-        ("DO seq_nextval('gapless')", "DO seq_nextval('gapless')"),
-        ("DO seq_nextval_for('gapless', 'new')", "DO seq_nextval_for('gapless', 'new')"),
-        ("CALL seq_setval('gapless', 100)", "DO seq_nextval('gapless')"),
+        ("SELECT seq_nextval('gapless')", "SELECT seq_nextval('gapless')"),
+        ("SELECT seq_nextval_for('gapless', 'new')", "SELECT seq_nextval_for('gapless', 'new')"),
+        ("CALL seq_setval('gapless', 100)", "SELECT seq_nextval('gapless')"),
         ("CALL seq_create('one', '{}')", "CALL seq_create('other', '{}')"),
     ] {
         let mut late = databases[1].connect();
@@ -182,7 +182,7 @@ fn a_ticket_table_changes_hands_under_a_caller(nodes: &[Server; 3], databases: &
     let (mut administrator, mut caller) = (databases[0].connect(), databases[1].connect());
     caller.next("cached");
     catch_up(nodes);
-    caller.run("BEGIN; DO seq_reserve('cached', 5)");
+    caller.run("BEGIN; SELECT seq_reserve('cached', 5)");
     administrator.drop_sequence("cached");
     administrator.create("cached", r#"{"cache": 5, "start": 1000}"#);
     catch_up(nodes);

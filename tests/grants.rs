@@ -11,7 +11,7 @@ fn a_granted_account_only_draws() {
 
     let mut app = Client::connect(&url);
     app.run(
-        "DO seq_nextval('standard'), seq_currval('standard'), seq_nextcode('standard'), seq_reserve('cached', 2),
+        "SELECT seq_nextval('standard'), seq_currval('standard'), seq_nextcode('standard'), seq_reserve('cached', 2),
            seq_nextval_for('gapless', 'k'), seq_nextcode_for('gapless', 'k')",
     );
     assert_eq!(database.seqdb_at(&url, &["next", "standard", "--count", "2"]).ok().stdout, "3\n4\n");
@@ -21,7 +21,7 @@ fn a_granted_account_only_draws() {
         "SELECT * FROM seq_definition",
         "SELECT * FROM seq_sequences",
         "DELETE FROM seq_ticket_1",
-        "DO seq_draw('standard')",
+        "SELECT seq_draw('standard')",
         "CALL seq_create('x', '{}')",
         "CALL seq_alter('standard', '{\"restart\": 1}')",
         "CALL seq_setval('standard', 99)",

@@ -63,7 +63,7 @@ fn waiters_go_on_when_the_creator_of_a_key_rolls_back() {
     creator.create("s", r#"{"gapless": true}"#);
     for level in ["REPEATABLE READ", "READ UNCOMMITTED"] {
         let key = |suffix: &str| format!("{level} {suffix}");
-        creator.run(&format!("BEGIN; DO seq_nextval_for('s', '{}')", key("b")));
+        creator.run(&format!("BEGIN; SELECT seq_nextval_for('s', '{}')", key("b")));
         let mut neighbour = database.connect().never_wait();
         assert_eq!(["a", "c"].map(|suffix| neighbour.next_for("s", &key(suffix))), [1, 1]);
         let wait = |_, client: &mut Client| {

@@ -23,14 +23,14 @@ fn a_load_survives_a_switch_over_a_switch_back_and_a_dead_primary() {
 pub fn roll_back_a_block_and_promote(pair: &mut Pair, database: &Database) -> Vec<i64> {
     let mut kept = database.connect();
     kept.create("cached", r#"{"cache": 100}"#);
-    kept.run("BEGIN; DO seq_nextval('cached'); ROLLBACK");
+    kept.run("BEGIN; SELECT seq_nextval('cached'); ROLLBACK");
     let mut values = kept.take("cached", 3);
 
     pair.switch_over(&database.name);
     let mut other = Database::at(pair.primary(), &database.name).connect();
     values.extend(other.take("cached", 5));
-    other.run("DO seq_reserve('cached', 95); BEGIN; DO seq_nextval('cached')");
-    other.run("SAVEPOINT before_block; DO seq_reserve('cached', 100); ROLLBACK TO before_block; COMMIT");
+    other.run("SELECT seq_reserve('cached', 95); BEGIN; SELECT seq_nextval('cached')");
+    other.run("SAVEPOINT before_block; SELECT seq_reserve('cached', 100); ROLLBACK TO before_block; COMMIT");
     values.extend(other.take("cached", 3));
 
     pair.switch_over(&database.name);
@@ -94,12 +94,12 @@ fn no_logging_format_makes_a_replica_diverge() {
         client.place_orders(2);
         client.run("ROLLBACK");
         client.place_orders(8);
-        client.run("INSERT INTO invoices (id) VALUES (0), (0); DO seq_nextval_for('gapless', 'unstored')");
+        client.run("INSERT INTO invoices (id) VALUES (0), (0); SELECT seq_nextval_for('gapless', 'unstored')");
     }
     pair.assert_in_step(&database.name);
 
     // A call within a block writes nothing itself, but its statement is logged.
-    client.run("DO seq_reserve('cached', 50), seq_nextval('cached'); SET binlog_format = STATEMENT");
+    client.run("SELECT seq_reserve('cached', 50), seq_nextval('cached'); SET binlog_format = STATEMENT");
     for turn in 0..COUNTERS.len() {
         if let Err(error) = client.try_order(turn) {
             assert!(error.to_string().contains("statement logging"), "{error}");

@@ -59,7 +59,7 @@ fn a_mistake_is_shown_with_its_line_and_changes_nothing() {
 fn a_change_that_is_blocked_takes_the_rest_back() {
     let database = database();
     let mut blocker = database.connect();
-    blocker.run("CALL seq_create('held', '{}'); START TRANSACTION; DO seq_nextval('held')");
+    blocker.run("CALL seq_create('held', '{}'); START TRANSACTION; SELECT seq_nextval('held')");
     database.write_file("seqdb.toml", "[sequences.fresh]\n[sequences.held]\ncache = 9");
     database.seqdb(&["migrate", "--lock-wait", "0"]).refuses("open transaction");
     assert_eq!(database.connect().number("SELECT COUNT(*) FROM seq_sequences"), 1);

@@ -26,8 +26,8 @@ fn a_sweep_stays_in_its_lane() {
     sweeper.run("SELECT MAX(ticket) INTO @before FROM seq_ticket_1");
     let mut oldest_seen = Vec::new();
     for _ in 0..300 {
-        sweeper.run("FLUSH LOCAL TABLES seq_ticket_1; BEGIN; DO seq_nextval('s')");
-        other.run("BEGIN; DO seq_nextval('s'); ROLLBACK");
+        sweeper.run("FLUSH LOCAL TABLES seq_ticket_1; BEGIN; SELECT seq_nextval('s')");
+        other.run("BEGIN; SELECT seq_nextval('s'); ROLLBACK");
         oldest_seen.push(sweeper.number(oldest));
         sweeper.run("COMMIT");
     }
@@ -46,12 +46,12 @@ fn a_change_stays_in_its_sequence() {
     };
     database.write_file("seqdb.toml", file(1));
     database.seqdb(&["migrate"]).ok();
-    admin.run("DO seq_nextval('n0')");
+    admin.run("SELECT seq_nextval('n0')");
     for table in ["seq_definition", "seq_counter", "seq_mark"] {
         freeze_estimate(&mut admin, table);
     }
 
-    caller.run("BEGIN; DO seq_nextval_for('gapless', 'shop')");
+    caller.run("BEGIN; SELECT seq_nextval_for('gapless', 'shop')");
     for kind in kinds {
         caller.next(kind);
     }

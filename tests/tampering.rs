@@ -32,7 +32,7 @@ fn a_deleted_counter_is_not_taken_for_a_new_key() {
     let mut client = database().connect();
     for (name, options) in [("plain", r#"{"gapless": true}"#), ("yearly", r#"{"gapless": true, "reset": "yearly"}"#)] {
         client.create(name, options);
-        client.run(&format!("DO seq_nextval_for('{name}', 'a'), seq_nextval_for('{name}', 'b')"));
+        client.run(&format!("SELECT seq_nextval_for('{name}', 'a'), seq_nextval_for('{name}', 'b')"));
         client.run("DELETE FROM seq_counter WHERE counter_key = 'a'");
         client.run(&format!("CALL seq_advance('{name}', 1)"));
         client.is_refused(&format!("SELECT seq_nextval_for('{name}', 'a')"), UNSAFE, "lost its counter");

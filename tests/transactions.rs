@@ -40,7 +40,7 @@ fn a_failed_statement_gives_up_its_new_block_but_a_committed_block_outlives_a_ro
     client.create("s", r#"{"cache": 10}"#);
     client.is_refused("SELECT seq_nextval('s'), seq_nextval('misspelt')", UNKNOWN, "misspelt");
     assert_eq!(client.next("s"), 11);
-    client.run("BEGIN; DO seq_nextval('s'); ROLLBACK");
+    client.run("BEGIN; SELECT seq_nextval('s'); ROLLBACK");
     assert_eq!(client.next("s"), 13);
 }
 

@@ -85,7 +85,7 @@ fn a_long_transaction_is_named_and_callers_get_through_meanwhile() {
     let database = server.database();
     let mut blocker = database.connect();
     (0..6).for_each(|index| blocker.create(&format!("n{index}"), "{}"));
-    blocker.run("START TRANSACTION; DO seq_nextval('n0')");
+    blocker.run("START TRANSACTION; SELECT seq_nextval('n0')");
     let named = format!("connection {} ", blocker.0.connection_id());
     server.add_bystander();
 

@@ -30,9 +30,9 @@ fn seq_counters_lists_each_key_and_period() {
     let mut client = database().connect();
     client.set_clock("2030-01-15");
     client.create("s", r#"{"gapless": true, "reset": "monthly"}"#);
-    client.run("DO seq_nextval_for('s', 'é'), seq_nextval_for('s', 'é')");
+    client.run("SELECT seq_nextval_for('s', 'é'), seq_nextval_for('s', 'é')");
     client.set_clock("2030-02-15");
-    client.run("DO seq_nextval_for('s', 'é')");
+    client.run("SELECT seq_nextval_for('s', 'é')");
     let rows: Vec<String> = client.rows(
         "SELECT CONCAT_WS('|', name, counter_key, period, is_current, last_issued, next_value, damaged)
          FROM seq_counters ORDER BY period, counter_key",
