@@ -32,7 +32,7 @@ async fn upgrade(database: &Database, release: &Release, free_tables: usize) {
 
 fn stored_installs() -> Vec<String> {
     let released = std::fs::read_dir(repository("tests/releases")).unwrap().map(|entry| entry.unwrap().path());
-    let scripts = released.filter(|path| path.extension().unwrap() == "sql").chain([repository("sql/install.sql")]);
+    let scripts = released.filter(|path| path.is_dir()).chain([repository("sql")]).map(|it| it.join("install.sql"));
     scripts.map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 
