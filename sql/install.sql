@@ -15,8 +15,8 @@ SET @seq_installed = EXISTS (SELECT 1 FROM information_schema.TABLES
 
 SET @seq_statement = IF(EXISTS (SELECT 1 FROM information_schema.TABLES
   WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_install' AND TABLE_COMMENT = 'seqdb'),
-  'SET @seq_outgrown = (SELECT MAX(routines_version) FROM seq_install) > 1
-    OR (SELECT MAX(version) FROM seq_migration) > 1', 'DO 0') //
+  'SET @seq_outgrown = (SELECT MAX(routines_version) FROM seq_install) > 2
+    OR (SELECT MAX(version) FROM seq_migration) > 2', 'DO 0') //
 
 PREPARE seq_statement FROM @seq_statement //
 
@@ -182,7 +182,17 @@ INSERT INTO seq_migration (version, name, applied_on, checksum)
 VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '10995418530887042654')
 ON DUPLICATE KEY UPDATE version = version //
 
-UPDATE seq_install SET routines_version = 1 WHERE id = 1 //
+ALTER TABLE seq_definition
+  ADD COLUMN fiscal_start CHAR(5),                       -- MM-DD, the day on which a year begins
+  ADD COLUMN since DATE,                                 -- with a reset, the first date that may be drawn for
+  ADD COLUMN exact_keys BOOLEAN NOT NULL DEFAULT TRUE,
+  ADD COLUMN importing BOOLEAN NOT NULL DEFAULT FALSE;   -- refuses draws until an import has set the last key //
+
+INSERT INTO seq_migration (version, name, applied_on, checksum)
+VALUES (2, 'documents', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '2978528269800344694')
+ON DUPLICATE KEY UPDATE version = version //
+
+UPDATE seq_install SET routines_version = 2 WHERE id = 1 //
 
 CREATE TABLE IF NOT EXISTS seq_ticket_0 (
   lane INT NOT NULL,
@@ -261,7 +271,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 41ab28b03853'
+COMMENT 'seqdb version 2 checksum 41ab28b03853'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -647,7 +657,7 @@ DROP FUNCTION IF EXISTS seq_draw //
 CREATE FUNCTION seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 41ab28b03853'
+COMMENT 'seqdb version 2 checksum 41ab28b03853'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1033,7 +1043,7 @@ DROP FUNCTION IF EXISTS seq_draw_standby //
 CREATE FUNCTION seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 0c963d614a27'
+COMMENT 'seqdb version 2 checksum 0c963d614a27'
 RETURN NULL //
 
 DROP FUNCTION IF EXISTS seq_draw_code_standby //
@@ -1041,7 +1051,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 74ac71e4a1c5'
+COMMENT 'seqdb version 2 checksum 74ac71e4a1c5'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1442,7 +1452,7 @@ DROP FUNCTION IF EXISTS seq_draw_code //
 CREATE FUNCTION seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 74ac71e4a1c5'
+COMMENT 'seqdb version 2 checksum 74ac71e4a1c5'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -1843,7 +1853,7 @@ DROP FUNCTION IF EXISTS seq_draw_code_standby //
 CREATE FUNCTION seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum eb588dc757f9'
+COMMENT 'seqdb version 2 checksum eb588dc757f9'
 RETURN NULL //
 
 DROP FUNCTION IF EXISTS seq_draw_range_standby //
@@ -1851,7 +1861,7 @@ DROP FUNCTION IF EXISTS seq_draw_range_standby //
 CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum fe6aea742309'
+COMMENT 'seqdb version 2 checksum fe6aea742309'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2249,7 +2259,7 @@ DROP FUNCTION IF EXISTS seq_draw_range //
 CREATE FUNCTION seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum fe6aea742309'
+COMMENT 'seqdb version 2 checksum fe6aea742309'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2647,7 +2657,7 @@ DROP FUNCTION IF EXISTS seq_draw_range_standby //
 CREATE FUNCTION seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum a661b1adfc63'
+COMMENT 'seqdb version 2 checksum a661b1adfc63'
 RETURN NULL //
 
 DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
@@ -2655,7 +2665,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
 CREATE FUNCTION seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 48743f465577'
+COMMENT 'seqdb version 2 checksum 48743f465577'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -2930,7 +2940,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed //
 CREATE FUNCTION seq_draw_keyed(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 48743f465577'
+COMMENT 'seqdb version 2 checksum 48743f465577'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3205,7 +3215,7 @@ DROP FUNCTION IF EXISTS seq_draw_keyed_standby //
 CREATE FUNCTION seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 48d4f85e3837'
+COMMENT 'seqdb version 2 checksum 48d4f85e3837'
 RETURN NULL //
 
 DROP FUNCTION IF EXISTS seq_recall_standby //
@@ -3213,7 +3223,7 @@ DROP FUNCTION IF EXISTS seq_recall_standby //
 CREATE FUNCTION seq_recall_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 9d478aebda27'
+COMMENT 'seqdb version 2 checksum 9d478aebda27'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3353,7 +3363,7 @@ DROP FUNCTION IF EXISTS seq_recall //
 CREATE FUNCTION seq_recall(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 9d478aebda27'
+COMMENT 'seqdb version 2 checksum 9d478aebda27'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3493,14 +3503,14 @@ DROP FUNCTION IF EXISTS seq_recall_standby //
 CREATE FUNCTION seq_recall_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 0c963d614a27'
+COMMENT 'seqdb version 2 checksum 0c963d614a27'
 RETURN NULL //
 
 DROP PROCEDURE IF EXISTS seq_fail //
 
 CREATE PROCEDURE seq_fail(p_error LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_problem LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   NO SQL SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 13b325435192'
+COMMENT 'seqdb version 2 checksum 13b325435192'
 BEGIN
   IF p_name IS NULL THEN
     SET @seq_message = 'the sequence name is NULL: give a name of 1 to 64 characters';
@@ -3530,7 +3540,7 @@ DROP PROCEDURE IF EXISTS seq_lock //
 
 CREATE PROCEDURE seq_lock(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 5e23b6dd002d'
+COMMENT 'seqdb version 2 checksum 5e23b6dd002d'
 BEGIN
   DECLARE v_id, v_blocker BIGINT;
   DECLARE v_callers_timeout BIGINT DEFAULT @@innodb_lock_wait_timeout;
@@ -3590,7 +3600,7 @@ DROP PROCEDURE IF EXISTS seq_check_options //
 
 CREATE PROCEDURE seq_check_options(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, INOUT p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum e72a50fb6dcb'
+COMMENT 'seqdb version 2 checksum e72a50fb6dcb'
 BEGIN
   DECLARE v_index INT DEFAULT 0;
   DECLARE v_key, v_json, v_text, v_expected LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
@@ -3632,7 +3642,7 @@ DROP PROCEDURE IF EXISTS seq_compile_format //
 CREATE PROCEDURE seq_compile_format(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_format LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_reset LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_number_width INT)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 1a8a03a0ea3d'
+COMMENT 'seqdb version 2 checksum 1a8a03a0ea3d'
 BEGIN
   DECLARE v_rest LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT IFNULL(p_format, '{n}');
   DECLARE v_part, v_compiled, v_fields LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT '';
@@ -3683,7 +3693,7 @@ DROP PROCEDURE IF EXISTS seq_check_codes //
 CREATE PROCEDURE seq_check_codes(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number_width INT,
   p_min BIGINT, p_step BIGINT, OUT p_past LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 65a6a0f22291'
+COMMENT 'seqdb version 2 checksum 65a6a0f22291'
 BEGIN
   DECLARE v_rest, v_line, v_old, v_new LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_resets, v_signed, v_could_repeat BOOLEAN;
@@ -3739,7 +3749,7 @@ CREATE PROCEDURE seq_resolve(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8m
   OUT p_format LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_number_width INT,
   OUT p_reset LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_zone LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 28d3d354637c'
+COMMENT 'seqdb version 2 checksum 28d3d354637c'
 BEGIN
   DECLARE v_lowest BIGINT DEFAULT -9223372036854775808;
   DECLARE v_highest BIGINT DEFAULT 9223372036854775807;
@@ -3786,7 +3796,7 @@ DROP PROCEDURE IF EXISTS seq_find_slot //
 
 CREATE PROCEDURE seq_find_slot(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_kind LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_slot INT)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 14fff6f1e132'
+COMMENT 'seqdb version 2 checksum 14fff6f1e132'
 BEGIN
   DECLARE v_pool_size, v_taken INT;
 
@@ -3810,7 +3820,7 @@ DROP PROCEDURE IF EXISTS seq_open_counters //
 
 CREATE PROCEDURE seq_open_counters(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum eec2e01f3058'
+COMMENT 'seqdb version 2 checksum eec2e01f3058'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3875,7 +3885,7 @@ DROP PROCEDURE IF EXISTS seq_read_position //
 CREATE PROCEDURE seq_read_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_value BIGINT, OUT p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 1cad7afe6b1c'
+COMMENT 'seqdb version 2 checksum 1cad7afe6b1c'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -3976,7 +3986,7 @@ DROP PROCEDURE IF EXISTS seq_write_position //
 CREATE PROCEDURE seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_issued BOOLEAN)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum b1f05fe492b0'
+COMMENT 'seqdb version 2 checksum b1f05fe492b0'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4095,7 +4105,7 @@ DROP PROCEDURE IF EXISTS seq_erase_position //
 
 CREATE PROCEDURE seq_erase_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 024c04bc66be'
+COMMENT 'seqdb version 2 checksum 024c04bc66be'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4149,7 +4159,7 @@ DROP PROCEDURE IF EXISTS seq_redefine //
 CREATE PROCEDURE seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum a07b17f1b9a6'
+COMMENT 'seqdb version 2 checksum a07b17f1b9a6'
 BEGIN redefine: BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_given LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_MERGE_PATCH('{}', p_options);
@@ -4288,7 +4298,7 @@ DROP PROCEDURE IF EXISTS seq_define //
 CREATE PROCEDURE seq_define(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 00a54e567bb0'
+COMMENT 'seqdb version 2 checksum 00a54e567bb0'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_id, v_start BIGINT;
@@ -4346,7 +4356,7 @@ DROP PROCEDURE IF EXISTS seq_remove //
 
 CREATE PROCEDURE seq_remove(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 06abb9569345'
+COMMENT 'seqdb version 2 checksum 06abb9569345'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4397,7 +4407,7 @@ DROP PROCEDURE IF EXISTS seq_pass_value //
 CREATE PROCEDURE seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 98da78035490'
+COMMENT 'seqdb version 2 checksum 98da78035490'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4531,7 +4541,7 @@ DROP PROCEDURE IF EXISTS seq_pass_count //
 CREATE PROCEDURE seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 1076f8f63d21'
+COMMENT 'seqdb version 2 checksum 1076f8f63d21'
 BEGIN
   DECLARE v_epoch, v_floor_value, v_min_value, v_max_value, v_base_ticket BIGINT;
   DECLARE v_slot, v_cycles, v_cache_size, v_at INT;
@@ -4619,7 +4629,7 @@ DROP PROCEDURE IF EXISTS seq_import //
 CREATE PROCEDURE seq_import(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 8f49822ed47e'
+COMMENT 'seqdb version 2 checksum 8f49822ed47e'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_read, v_read_before, v_margin_before, v_first, v_value, v_next DECIMAL(60);
@@ -4725,7 +4735,7 @@ CREATE PROCEDURE seq_administer(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE 
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 4f3e90918518'
+COMMENT 'seqdb version 2 checksum 4f3e90918518'
 BEGIN
   DECLARE v_own_transaction BOOLEAN DEFAULT FALSE;
   DECLARE EXIT HANDLER FOR SQLEXCEPTION
@@ -4804,7 +4814,7 @@ END //
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum dd00fecd5c63'
+COMMENT 'seqdb version 2 checksum dd00fecd5c63'
 BEGIN
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
   BEGIN
@@ -4822,7 +4832,7 @@ END //
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextcode(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 10d436573c8d'
+COMMENT 'seqdb version 2 checksum 10d436573c8d'
 BEGIN
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
   BEGIN
@@ -4840,7 +4850,7 @@ END //
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextval_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum dc881b370232'
+COMMENT 'seqdb version 2 checksum dc881b370232'
 BEGIN
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
   BEGIN
@@ -4858,7 +4868,7 @@ END //
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextcode_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 627315587504'
+COMMENT 'seqdb version 2 checksum 627315587504'
 BEGIN
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
   BEGIN
@@ -4876,7 +4886,7 @@ END //
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_reserve(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum 1183b2419402'
+COMMENT 'seqdb version 2 checksum 1183b2419402'
 BEGIN
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
   BEGIN
@@ -4894,7 +4904,7 @@ END //
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_currval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS BIGINT
   NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 1 checksum c5a3f4be4ea1'
+COMMENT 'seqdb version 2 checksum c5a3f4be4ea1'
 BEGIN
   DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
   BEGIN
@@ -4911,7 +4921,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_create(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 6cc60cce5867'
+COMMENT 'seqdb version 2 checksum 6cc60cce5867'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('create', p_name, NULL, p_options, NULL, FALSE, v_outcome);
@@ -4919,7 +4929,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_alter(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 616360393a6c'
+COMMENT 'seqdb version 2 checksum 616360393a6c'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('alter', p_name, NULL, p_options, NULL, FALSE, v_outcome);
@@ -4927,7 +4937,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_drop(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 1943d97874c6'
+COMMENT 'seqdb version 2 checksum 1943d97874c6'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('drop', p_name, NULL, NULL, NULL, FALSE, v_outcome);
@@ -4935,7 +4945,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_setval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_value BIGINT)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum c956d7e9e3ef'
+COMMENT 'seqdb version 2 checksum c956d7e9e3ef'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('setval', p_name, NULL, NULL, p_value, FALSE, v_outcome);
@@ -4943,7 +4953,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_setval_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_value BIGINT)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum 7a02eed0a7b6'
+COMMENT 'seqdb version 2 checksum 7a02eed0a7b6'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('setval_for', p_name, p_key, NULL, p_value, FALSE, v_outcome);
@@ -4951,7 +4961,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_advance(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
   MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 1 checksum be0a3f654ea8'
+COMMENT 'seqdb version 2 checksum be0a3f654ea8'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('advance', p_name, NULL, NULL, p_count, FALSE, v_outcome);

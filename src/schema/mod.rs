@@ -16,7 +16,7 @@ pub(crate) use templates::render;
 pub use templates::{history_table, name_key_expression, ticket_table};
 
 /// Raise this with any change to a released routine or view: an older binary leaves newer ones alone.
-const ROUTINES_VERSION: u32 = 1;
+const ROUTINES_VERSION: u32 = 2;
 
 /// Routines keep the mode that they were created under.
 pub const SQL_MODE: &str = "STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION";

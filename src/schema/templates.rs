@@ -18,11 +18,12 @@ pub(crate) use render;
 
 /// Plain SQL and not templates, so that no change to a shared part can alter a released migration.
 pub fn migrations() -> Vec<Migration> {
-    [("V1__tables", include_str!("../../templates/migrations/V1__tables.sql"))]
-        .map(|(name, sql)| {
-            Migration::unapplied(name, &sql.replace("\r\n", "\n")).expect("a name that refinery accepts")
-        })
-        .into()
+    [
+        ("V1__tables", include_str!("../../templates/migrations/V1__tables.sql")),
+        ("V2__documents", include_str!("../../templates/migrations/V2__documents.sql")),
+    ]
+    .map(|(name, sql)| Migration::unapplied(name, &sql.replace("\r\n", "\n")).expect("a name that refinery accepts"))
+    .into()
 }
 
 pub fn routines(pool_size: u16) -> Vec<Routine> {

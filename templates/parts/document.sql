@@ -1,0 +1,47 @@
+{% import "parts/sql.sql" as sql %}
+
+{# The date, period and key that pick a gapless counter. These read seq_definition's columns. #}
+
+{# UTC_TIMESTAMP() is fixed for the caller's whole statement, so a code's date and its period come
+   from one instant. NULL if the server lacks the zone. #}
+{% macro today() -%}
+DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))
+{%- endmacro %}
+
+{# The year in which the date's fiscal year began. #}
+{% macro fiscal_year(date) -%}
+(YEAR({{ date }}) - (DATE_FORMAT({{ date }}, '%m-%d') < IFNULL(fiscal_start, '01-01')))
+{%- endmacro %}
+
+{# Empty without a reset, or else 2027, FY2026, 2027-01, 2027-W01 or 2027-01-05. #}
+{% macro period(date) -%}
+CASE WHEN reset_period IS NULL THEN ''
+  WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', {{ fiscal_year(date) }})
+  ELSE DATE_FORMAT({{ date }}, CASE reset_period
+    WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END
+{%- endmacro %}
+
+{# The key as a code shows it. #}
+{% macro shown_key(key) -%}
+IF(exact_keys, {{ key }}, TRIM({{ key }}))
+{%- endmacro %}
+
+{# The key as seq_counter stores it. #}
+{% macro counter_key(key) -%}
+IF(exact_keys, CAST({{ key }} AS BINARY), {{ sql::name_key("TRIM({})"|format(key)) }})
+{%- endmacro %}
+
+{# A format is compiled to a DATE_FORMAT pattern. A control character, which no format holds, marks
+   each field that DATE_FORMAT cannot fill. #}
+{% macro mark(field) -%}
+{%- if field == "n" %}CHAR(1 USING utf8mb4)
+{%- elif field == "key" %}CHAR(2 USING utf8mb4)
+{%- elif field == "fy" %}CHAR(3 USING utf8mb4)
+{%- elif field == "fy:2" %}CHAR(4 USING utf8mb4)
+{%- elif field == "fy_end" %}CHAR(5 USING utf8mb4)
+{%- elif field == "fy_end:2" %}CHAR(6 USING utf8mb4)
+{%- elif field == "mon" %}CHAR(7 USING utf8mb4)
+{%- elif field == "luhn" %}CHAR(14 USING utf8mb4)
+{%- elif field == "mod97" %}CHAR(15 USING utf8mb4)
+{%- endif %}
+{%- endmacro %}
