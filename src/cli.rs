@@ -1,16 +1,13 @@
 //! The command line, and what is generated from it.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
-use mysql_async::prelude::Queryable;
 
 use crate::admin::file::Contents;
-use crate::commands::{self, Outcome};
-use crate::connect::{Address, Session, Target};
+use crate::commands::{self, Connection, Outcome};
 use crate::{output, text};
 
 /// Sequences for MySQL and MariaDB
@@ -28,13 +25,13 @@ Exit status: 0 fine, 1 a finding (duplicates, pending changes, a failed health c
 )]
 pub struct Cli {
     #[command(flatten)]
-    pub connection: Connection,
+    connection: Connection,
     #[command(subcommand)]
-    pub command: Command,
+    command: Command,
 }
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+enum Command {
     Migrate(commands::migrate::Arguments),
     Render(commands::render::Arguments),
     Create(commands::create::Arguments),
@@ -65,26 +62,6 @@ pub enum Command {
     Schema,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Connection")]
-pub struct Connection {
-    /// mysql://USER:PASSWORD@HOST:3306/DATABASE
-    #[arg(long, global = true, env = "DATABASE_URL", hide_env_values = true)]
-    url: Option<String>,
-    /// Read the password from a file. Without one here or in the URL, SEQDB_PASSWORD or MYSQL_PWD is used
-    #[arg(long, global = true, value_name = "FILE")]
-    password_file: Option<PathBuf>,
-    /// How long to wait for a server that is away or still starting [default: 10s]
-    #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
-    connect_timeout: Option<Duration>,
-    /// How long to keep trying when an open transaction is in the way
-    #[arg(long, global = true, value_name = "TIME", value_parser = duration, default_value = "20s")]
-    lock_wait: Duration,
-    /// On a cluster with several primaries: affirm that nobody draws on the others
-    #[arg(long, global = true)]
-    sole_writer: bool,
-}
-
 impl Cli {
     /// A usage error repeats the argument, which may be a URL in the wrong place.
     pub fn from_arguments() -> Self {
@@ -96,50 +73,39 @@ impl Cli {
             std::process::exit(2)
         })
     }
-}
 
-impl Connection {
-    pub fn target(&self) -> Result<Target> {
-        let url = self.url.as_deref().filter(|url| !url.is_empty());
-        self.target_at(url.context("no server is named: set DATABASE_URL or --url to mysql://USER@HOST/DATABASE")?)
-    }
-
-    pub fn target_at(&self, url: &str) -> Result<Target> {
-        let mut address = Address::parse(url)?;
-        if let Some(path) = &self.password_file {
-            // The path is left out, in case it is the password itself.
-            let saved = std::fs::read_to_string(path).context("cannot read the --password-file as UTF-8 text")?;
-            address.password = Some(text::without_bom(&saved).trim_end_matches(['\r', '\n']).into());
+    pub async fn run(self) -> Result<Outcome> {
+        let Self { connection, command } = self;
+        match command {
+            Command::Migrate(arguments) => commands::migrate::run(arguments, &connection).await,
+            Command::Render(arguments) => commands::render::run(arguments),
+            Command::Create(arguments) => commands::create::run(arguments, &connection).await,
+            Command::Alter(arguments) => commands::alter::run(arguments, &connection).await,
+            Command::Setval(arguments) => commands::setval::run(arguments, &connection).await,
+            Command::Advance(arguments) => commands::advance::run(arguments, &connection).await,
+            Command::Drop(arguments) => commands::drop::run(arguments, &connection).await,
+            Command::Next(arguments) => commands::next::run(arguments, &connection).await,
+            Command::List(arguments) => commands::list::run(arguments, &connection).await,
+            Command::Import(arguments) => commands::import::run(arguments, &connection).await,
+            Command::Grant(arguments) => commands::grant::run(arguments, &connection).await,
+            Command::Doctor(arguments) => commands::doctor::run(arguments, &connection).await,
+            Command::LoadTest(arguments) => commands::load_test::run(arguments, &connection).await,
+            Command::Uninstall(arguments) => commands::uninstall::run(arguments, &connection).await,
+            Command::Completions { shell } => print_completions(shell),
+            Command::Man { folder } => print_manual(folder),
+            Command::Schema => print_file_schema(),
         }
-        address.password = address
-            .password
-            .or_else(|| ["SEQDB_PASSWORD", "MYSQL_PWD"].iter().find_map(|name| std::env::var(name).ok()));
-        address.connect_timeout = self.connect_timeout.or(address.connect_timeout);
-        Ok(Target::new(address)?.with_lock_wait(self.lock_wait))
-    }
-
-    pub async fn session(&self) -> Result<Session> {
-        let mut session = self.target()?.session().await?;
-        if self.sole_writer {
-            session.conn.query_drop("SET @seq_sole_writer = TRUE").await?;
-        }
-        Ok(session)
     }
 }
 
-/// `90`, `90s` or `1m 30s`.
-pub fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
-    text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))
-}
-
-pub fn print_completions(shell: Shell) -> Result<Outcome> {
+fn print_completions(shell: Shell) -> Result<Outcome> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "seqdb", &mut script);
     output::write(&String::from_utf8(script)?)?;
     Ok(Outcome::Fine)
 }
 
-pub fn print_manual(folder: Option<PathBuf>) -> Result<Outcome> {
+fn print_manual(folder: Option<PathBuf>) -> Result<Outcome> {
     if let Some(folder) = folder {
         std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
@@ -152,7 +118,7 @@ pub fn print_manual(folder: Option<PathBuf>) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-pub fn print_file_schema() -> Result<Outcome> {
+fn print_file_schema() -> Result<Outcome> {
     output::json(&schemars::schema_for!(Contents))?;
     Ok(Outcome::Fine)
 }

@@ -1,9 +1,8 @@
 use anyhow::Result;
 use mysql_async::prelude::Queryable;
 
-use super::Outcome;
+use super::{Connection, Outcome};
 use crate::admin::{self, Request};
-use crate::cli::Connection;
 use crate::text::printable;
 
 /// Move sequences and their keys ahead, after a restore or a lossy failover

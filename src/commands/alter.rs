@@ -2,9 +2,8 @@ use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use serde_json::Value;
 
-use super::{Outcome, administer};
+use super::{Connection, Outcome, administer};
 use crate::admin::{Options, Request};
-use crate::cli::Connection;
 
 /// Change a sequence's options. It goes on from its last value
 #[derive(clap::Args)]

@@ -1,8 +1,7 @@
 use anyhow::Result;
 
-use super::{Outcome, administer};
+use super::{Connection, Outcome, administer};
 use crate::admin::{Options, Request};
-use crate::cli::Connection;
 
 /// Create a sequence
 #[derive(clap::Args)]

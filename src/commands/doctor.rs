@@ -1,8 +1,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::Outcome;
-use crate::cli::Connection;
+use super::{Connection, Outcome};
 use crate::doctor::{self, Severity};
 use crate::output;
 

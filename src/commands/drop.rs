@@ -1,8 +1,7 @@
 use anyhow::Result;
 
-use super::{Outcome, administer, confirm};
+use super::{Connection, Outcome, administer, confirm};
 use crate::admin::Request;
-use crate::cli::Connection;
 
 /// Remove a sequence and its position
 #[derive(clap::Args)]

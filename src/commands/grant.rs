@@ -3,8 +3,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail};
 use regex::Regex;
 
-use super::Outcome;
-use crate::cli::Connection;
+use super::{Connection, Outcome};
 use crate::connect::{Privileges, errors};
 use crate::install::grants::Grant;
 use crate::install::state::Pool;

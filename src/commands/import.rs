@@ -1,8 +1,7 @@
 use anyhow::{Result, ensure};
 
-use super::{Outcome, or_dash, past_tense, print_table};
+use super::{Connection, Outcome, or_dash, past_tense, print_table};
 use crate::admin::{Change, Effect};
-use crate::cli::Connection;
 use crate::import::takeover::{self, Takeover};
 use crate::import::{Import, Preset, Row};
 use crate::install;

@@ -1,7 +1,6 @@
 use anyhow::Result;
 
-use super::{Outcome, or_dash, print_table};
-use crate::cli::Connection;
+use super::{Connection, Outcome, or_dash, print_table};
 use crate::output;
 use crate::positions::Sequence;
 

@@ -8,8 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValue;
 use clap::{ValueEnum, value_parser};
 
-use super::{Outcome, confirm};
-use crate::cli::{self, Connection};
+use super::{Connection, Outcome, confirm, connection};
 use crate::connect::{Session, errors};
 use crate::load_test::report::{Report, Verdict, html, text};
 use crate::load_test::{self, Feature, Mode, Schedule, Servers, Settings, Subject};
@@ -157,7 +156,7 @@ impl Arguments {
 }
 
 fn parse_duration(text: &str) -> Result<Duration> {
-    let duration = cli::duration(text).context("give a number and a unit, such as 500ms, 10s or 5m")?;
+    let duration = connection::duration(text).context("give a number and a unit, such as 500ms, 10s or 5m")?;
     ensure!((Duration::from_millis(1)..=LONGEST_DURATION).contains(&duration), "give a time from 1ms to 30days");
     Ok(duration)
 }

@@ -2,10 +2,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Outcome, past_tense};
+use super::{Connection, Outcome, past_tense};
 use crate::admin::file::{self, Declaration};
 use crate::admin::{self, Change};
-use crate::cli::Connection;
 use crate::connect::{Session, errors};
 use crate::import::upkeep::{self, Trouble};
 use crate::install::{self, SPARE_TABLES, preflight, state::Pool};

@@ -2,6 +2,7 @@
 
 pub mod advance;
 pub mod alter;
+mod connection;
 pub mod create;
 pub mod doctor;
 pub mod drop;
@@ -20,8 +21,9 @@ use std::io::{IsTerminal, stdin};
 use anyhow::{Result, ensure};
 use comfy_table::{Table, presets};
 
+pub use connection::Connection;
+
 use crate::admin::{self, Change, Request};
-use crate::cli::Connection;
 use crate::text::printable;
 
 pub enum Outcome {

@@ -2,8 +2,7 @@ use std::io::{BufWriter, ErrorKind, Write, stdout};
 
 use anyhow::Result;
 
-use super::Outcome;
-use crate::cli::Connection;
+use super::{Connection, Outcome};
 use crate::draw::{Batch, Call};
 use crate::text::printable;
 

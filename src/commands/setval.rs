@@ -1,8 +1,7 @@
 use anyhow::Result;
 
-use super::{Outcome, administer};
+use super::{Connection, Outcome, administer};
 use crate::admin::Request;
-use crate::cli::Connection;
 
 /// Treat a value as issued. A value already passed changes nothing
 #[derive(clap::Args)]

@@ -1,8 +1,7 @@
 use anyhow::{Context, Result, ensure};
 use mysql_async::prelude::Queryable;
 
-use super::{Outcome, confirm, list, or_dash, print_table};
-use crate::cli::Connection;
+use super::{Connection, Outcome, confirm, list, or_dash, print_table};
 use crate::connect::{Privileges, Session};
 use crate::import::takeover;
 use crate::install::{self, preflight, state::State, uninstall};
