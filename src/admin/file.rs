@@ -8,8 +8,9 @@ use mysql_async::prelude::Queryable;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Change, Effect, Json, Options, Request};
+use super::{Change, Effect, Request};
 use crate::connect::Session;
+use crate::schema::{Json, Options};
 use crate::text::without_bom;
 
 /// The sequences that `seqdb migrate` creates and keeps up to date.
@@ -50,7 +51,7 @@ pub fn read(path: &Path) -> Result<Vec<Declaration>> {
         let line = line_ends.partition_point(|&end| end < sequence.span().start) + 1;
         let source = Some(format!("{name}, line {line}"));
         let request = Request { options: options.json(), source, ..Request::new("declare", sequence.get_ref()) };
-        Declaration { request, stored_form: options.without_start() }
+        Declaration { request, stored_form: options.stored_form() }
     };
     Ok(sequences.into_iter().map(declare).collect())
 }

@@ -1,7 +1,6 @@
 //! Changes sequences through `seq_administer`, the procedure behind `seq_create` and the rest.
 
 pub mod file;
-mod options;
 
 use std::collections::BTreeSet;
 
@@ -10,11 +9,9 @@ use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 use serde::Deserialize;
 
-pub use options::{Json, Options};
-
 use crate::connect::{Patience, Session, errors};
 use crate::install::{self, SPARE_TABLES, state::Pool};
-use crate::schema::MAX_POOL_SIZE;
+use crate::schema::{Json, MAX_POOL_SIZE};
 use crate::text::sql_string;
 
 #[derive(Clone, Default)]

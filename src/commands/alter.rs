@@ -2,8 +2,10 @@ use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use serde_json::Value;
 
+use super::option_flags::OptionFlags;
 use super::{Connection, Outcome, administer};
-use crate::admin::{Options, Request};
+use crate::admin::Request;
+use crate::schema::OPTIONS;
 
 /// Change a sequence's options. It goes on from its last value
 #[derive(clap::Args)]
@@ -15,12 +17,12 @@ pub struct Arguments {
     /// The sequence
     name: String,
     #[command(flatten)]
-    options: Options,
+    options: OptionFlags,
     /// The same as --cycle=false
     #[arg(long, conflicts_with = "cycle")]
     no_cycle: bool,
     /// Put an option back to its default
-    #[arg(long, value_name = "OPTION", value_parser = PossibleValuesParser::new(Options::names()))]
+    #[arg(long, value_name = "OPTION", value_parser = PossibleValuesParser::new(OPTIONS.iter().map(|option| option.name)))]
     unset: Vec<String>,
     /// Make VALUE the next value, even if it has been issued before
     #[arg(long, value_name = "VALUE")]
@@ -31,7 +33,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcome> {
-    let mut options = arguments.options.json();
+    let mut options = arguments.options.0;
     options.extend(arguments.no_cycle.then(|| ("cycle".into(), false.into())));
     options.extend(arguments.restart.map(|value| ("restart".into(), value.into())));
     for name in &arguments.unset {

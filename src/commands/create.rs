@@ -1,7 +1,8 @@
 use anyhow::Result;
 
+use super::option_flags::OptionFlags;
 use super::{Connection, Outcome, administer};
-use crate::admin::{Options, Request};
+use crate::admin::Request;
 
 /// Create a sequence
 #[derive(clap::Args)]
@@ -13,9 +14,9 @@ pub struct Arguments {
     /// 1 to 64 characters; letter case is ignored
     name: String,
     #[command(flatten)]
-    options: Options,
+    options: OptionFlags,
 }
 
 pub async fn run(Arguments { name, options }: Arguments, connection: &Connection) -> Result<Outcome> {
-    administer(connection, Request { options: options.json(), ..Request::new("create", &name) }).await
+    administer(connection, Request { options: options.0, ..Request::new("create", &name) }).await
 }

@@ -12,6 +12,7 @@ pub mod list;
 pub mod load_test;
 pub mod migrate;
 pub mod next;
+mod option_flags;
 pub mod render;
 pub mod setval;
 pub mod uninstall;

@@ -14,6 +14,7 @@ pub use row::Row;
 
 use crate::admin::{self, Change, Effect, Request};
 use crate::connect::Session;
+use crate::schema::Options;
 
 /// The rows of a query, checked, and what importing them does.
 pub struct Import {
@@ -85,7 +86,7 @@ fn refuse_collisions(rows: &[Row], effects: &[Effect]) -> Result<()> {
             row.key.as_ref().map(|key| format!(", key '{key}'")).unwrap_or_default()
         );
         ensure!(
-            first.options.without_start() == row.options.without_start(),
+            Options { start: row.options.start, ..first.options.clone() } == row.options,
             "the rows of sequence '{name}' differ in more than key and start: give them the same options"
         );
     }

@@ -1,11 +1,11 @@
 //! One row of an import query: a name, perhaps a key, and options.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 use serde_json::Value;
 
-use crate::admin::{Json, Options};
+use crate::schema::{Day, Json, OPTIONS, OptionType, Options};
 
 #[derive(Clone, PartialEq)]
 pub struct Row {
@@ -37,9 +37,13 @@ pub async fn read(conn: &mut Conn, query: &str) -> Result<Vec<Row>> {
 
 fn check_columns(columns: &[String]) -> Result<()> {
     ensure!(!columns.is_empty(), "the query gives no columns: make it a SELECT");
-    let known = [["name", "key", "why"].map(String::from).into(), Options::names()].concat();
+    let known = Vec::from_iter(["name", "key", "why"].into_iter().chain(OPTIONS.iter().map(|option| option.name)));
     for (index, column) in columns.iter().enumerate() {
-        ensure!(known.contains(column), "the query has the unknown column '{column}': use {}", known.join(", "));
+        ensure!(
+            known.contains(&column.as_str()),
+            "the query has the unknown column '{column}': use {}",
+            known.join(", ")
+        );
         ensure!(!columns[..index].contains(column), "the query has two columns called '{column}': keep one");
     }
     for needed in ["name", "start"] {
@@ -60,6 +64,7 @@ impl Row {
                 rounded if may_be_rounded(&rounded) => {
                     bail!("{column} is a floating-point number too large to be exact: CAST its source AS DECIMAL(20)")
                 }
+                mysql_async::Value::Date(year, month, day, ..) => format!("{year:04}-{month:02}-{day:02}"),
                 number => number.as_sql(true).trim_matches('\'').into(),
             };
             match column.as_str() {
@@ -82,14 +87,20 @@ fn may_be_rounded(cell: &mysql_async::Value) -> bool {
     }
 }
 
+fn day(column: &str, text: &str) -> Result<Day> {
+    text.parse().map_err(|remedy| anyhow!("{column} is '{text}': {remedy}"))
+}
+
 fn option(column: &str, text: String) -> Result<Value> {
-    Ok(match (column, text.to_lowercase().as_str()) {
-        ("format" | "reset" | "time_zone", _) => text.into(),
+    let kind = OPTIONS.iter().find(|option| option.name == column).expect("a checked column").kind;
+    Ok(match (kind, text.to_lowercase().as_str()) {
+        (OptionType::Text, _) => text.into(),
+        (OptionType::Date, _) => day(column, &text)?.to_string().into(),
         // A BIT column arrives as one byte.
-        ("cycle" | "sparse" | "gapless", "1" | "true" | "\u{1}") => true.into(),
-        ("cycle" | "sparse" | "gapless", "0" | "false" | "\0") => false.into(),
-        ("cycle" | "sparse" | "gapless", _) => bail!("{column} is '{text}': make it TRUE or FALSE"),
-        (_, number) => {
+        (OptionType::Flag, "1" | "true" | "\u{1}") => true.into(),
+        (OptionType::Flag, "0" | "false" | "\0") => false.into(),
+        (OptionType::Flag, _) => bail!("{column} is '{text}': make it TRUE or FALSE"),
+        (OptionType::Integer, number) => {
             let whole = number.split_once('.').filter(|(_, fraction)| fraction.trim_matches('0').is_empty());
             let number = whole.map_or(number, |(whole, _)| whole).parse::<i64>().ok();
             number.with_context(|| format!("{column} is '{text}': make it a signed 64-bit integer"))?.into()

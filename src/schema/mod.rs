@@ -2,6 +2,7 @@
 
 mod dialect;
 mod layout;
+mod options;
 mod routine;
 pub mod script;
 mod templates;
@@ -11,6 +12,7 @@ use sha2::{Digest, Sha256};
 
 pub use dialect::Dialect;
 pub use layout::split_statements;
+pub use options::{Day, Json, OPTIONS, OptionSpec, OptionType, Options};
 pub use routine::{Role, Routine, STAMP_PREFIX, or_replace};
 pub(crate) use templates::render;
 pub use templates::{history_table, name_key_expression, ticket_table};

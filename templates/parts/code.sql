@@ -1,3 +1,4 @@
+{% import "parts/document.sql" as document %}
 {% import "parts/error.sql" as error %}
 
 {# Dates, periods and codes. UTC_TIMESTAMP() is fixed for the caller's whole statement, so the date
@@ -8,8 +9,8 @@ CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)
 {%- endmacro %}
 
 {% macro current_period() -%}
-IF(reset_period IS NULL, '', DATE_FORMAT({{ local_now() }},
-  CASE reset_period WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' ELSE '%Y-%m-%d' END))
+{%- set today %}{{ document::today() }}{% endset -%}
+({{ document::period(today) }})
 {%- endmacro %}
 
 {# What stands for {n} and {key} in a compiled format. A format holds no control characters. #}

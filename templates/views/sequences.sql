@@ -7,7 +7,8 @@ SELECT name, kind, start_value, min_value, max_value, step AS increment, cycles,
   format, reset_period, time_zone,
   CAST(IF(sound AND issued, place, NULL) AS SIGNED) AS last_issued,
   CAST(IF(sound, {{ math::wrapped("(place + issued * step)", "CAST(step AS DECIMAL(19))", of="") }}, NULL) AS SIGNED) AS next_value,
-  sound IS NOT TRUE AS damaged
+  sound IS NOT TRUE AS damaged,
+  fiscal_start, since, exact_keys, importing
 FROM (
   SELECT blocks.*,
     CASE WHEN slot IS NULL THEN IFNULL(counter_value, base_value)

@@ -1,5 +1,6 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/math.sql" as math %}
+{% import "parts/document.sql" as document %}
 {% import "parts/memory.sql" as memory %}
 {% import "parts/options.sql" as options %}
 
@@ -12,6 +13,7 @@ BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT({{ sql::name_key() }}, 1024);
   DECLARE v_id, v_start BIGINT;
   DECLARE v_slot INT;
+  DECLARE v_today DATE;
   DECLARE v_dropped BOOLEAN DEFAULT FALSE;
   {{ options::declare() }}
   {{ sql::allow_empty_reads() }}
@@ -45,7 +47,11 @@ BEGIN
       SET v_id = {{ sql::random_id() }};
       INSERT INTO seq_definition
       SET name_key = v_name_key, name = p_name, id = {{ memory::new_id("v_id", "v_slot") }}, base_value = v_start,
-        {{ options::columns("JSON_REMOVE(p_options, '$.start')") }};
+        exact_keys = {{ sql::flag("exact_keys") }},
+        {{ options::columns("JSON_REMOVE(p_options, '$.start', '$.exact_keys')") }};
+      SELECT {{ document::today() }} INTO v_today FROM {{ options::as_row() }} LIMIT 1;
+      UPDATE seq_definition SET since = IFNULL({{ sql::option("since") }}, {{ options::first_day("v_today") }})
+      WHERE name_key = v_name_key;
       DELETE FROM seq_dropped WHERE name_key = v_name_key;
       CALL seq_write_position(p_name, NULL, v_start, FALSE);
     END IF;

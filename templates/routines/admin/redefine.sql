@@ -1,6 +1,7 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/code.sql" as code %}
 {% import "parts/definition.sql" as definition %}
+{% import "parts/document.sql" as document %}
 {% import "parts/math.sql" as math %}
 {% import "parts/options.sql" as options %}
 {% import "parts/session.sql" as session %}
@@ -29,7 +30,7 @@ BEGIN redefine: BEGIN
   FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   {{ definition::must_exist() }}
 
-  SET v_options = JSON_REMOVE(JSON_MERGE_PATCH(IF(p_replace_all, '{}', v_options), p_options), '$.start', '$.restart');
+  SET v_options = JSON_REMOVE(JSON_MERGE_PATCH(IF(p_replace_all, '{}', v_options), p_options), '$.start', '$.restart', '$.exact_keys');
   {{ options::resolve("v_options") }}
   IF NOT p_replace_all AND JSON_CONTAINS_PATH(p_options, 'one', '$.start') THEN
     SET v_start = IFNULL({{ sql::option("start", of="v_given") }}, {{ math::origin() }});
@@ -39,11 +40,12 @@ BEGIN redefine: BEGIN
   {{ options::check_bounds("start", "v_start") }}
   {{ options::check_bounds("restart", "v_restart") }}
 
-  SELECT (kind, start_value, min_value, max_value, step, cycles, cache_size, HEX(format), reset_period, time_zone)
-      <=> (v_kind, v_start, v_min_value, v_max_value, v_step, v_cycles, v_cache_size, HEX(v_format), v_reset, v_zone),
+  SELECT (kind, start_value, min_value, max_value, step, cycles, cache_size, HEX(format), reset_period, fiscal_start, since, time_zone)
+      <=> (v_kind, v_start, v_min_value, v_max_value, v_step, v_cycles, v_cache_size, HEX(v_format), v_reset, v_fiscal_start,
+        IFNULL(DATE({{ sql::option("since", of="v_given") }}), since), v_zone),
     CASE WHEN SIGN(step) <> SIGN(v_step) THEN 'increment direction'
       WHEN NOT reset_period <=> v_reset THEN 'reset'
-      WHEN time_zone <> v_zone THEN 'time_zone' END
+      WHEN NOT fiscal_start <=> v_fiscal_start THEN 'fiscal_start' END
   INTO v_unchanged, v_rewinding FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
 
   IF p_key IS NOT NULL AND (v_restart IS NULL OR NOT v_unchanged OR v_old_slot IS NOT NULL OR CHAR_LENGTH(p_key) > 128) THEN
@@ -97,6 +99,8 @@ BEGIN redefine: BEGIN
   END IF;
   UPDATE seq_definition
   SET base_value = v_start, base_issued = FALSE, past_patterns = v_past,
+    since = IF(v_reset IS NULL, NULL, IF(v_rewinding IN ('reset', 'fiscal_start'), {{ document::today() }},
+      IFNULL({{ sql::option("since", of="v_given") }}, since))),
     {{ options::columns("v_options") }}
   WHERE name_key = v_name_key;
   IF v_value IS NOT NULL THEN
