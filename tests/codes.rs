@@ -47,6 +47,10 @@ fn a_format_that_could_repeat_or_has_a_slip_is_refused() {
         ("{{yyyy}}{n}", r#""yearly""#, "needs {yyyy}"),
         ("{mm}{n}", r#""monthly""#, "{yyyy} and {mm}"),
         ("{yyyy}{dd}{n}", r#""daily""#, "{mm} and {dd}"),
+        ("{iso_year}{n}", r#""yearly""#, "needs {yyyy}"),
+        ("{yyyy}{ww}{n}", r#""weekly""#, "{iso_year} and {ww}"),
+        ("{yyyy}{n}", r#""yearly", "fiscal_start": "04-01""#, "needs {fy}"),
+        ("{n}{luhn}{mod97}", "null", "two check digits"),
     ] {
         let options = format!(r#"{{"gapless": true, "format": "{format}", "reset": {reset}}}"#);
         client.is_refused(&format!("CALL seq_create('s', '{options}')"), BAD_ARGUMENT, words);

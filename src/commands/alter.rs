@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Put an option back to its default
     #[arg(long, value_name = "OPTION", value_parser = PossibleValuesParser::new(OPTIONS.iter().map(|option| option.name)))]
     unset: Vec<String>,
+    /// Take a format that could spell a code of an earlier one. No counter moves
+    #[arg(long)]
+    force_format: bool,
     /// Make VALUE the next value, even if it has been issued before
     #[arg(long, value_name = "VALUE")]
     restart: Option<i64>,
@@ -41,5 +44,6 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
         ensure!(given.is_none(), "{name} is both set and unset: choose one");
     }
     ensure!(!options.is_empty(), "there is nothing to change: give an option, as seqdb alter --help lists them");
+    options.extend(arguments.force_format.then(|| ("force_format".into(), true.into())));
     administer(connection, Request { options, key: arguments.key, ..Request::new("alter", &arguments.name) }).await
 }

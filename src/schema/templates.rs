@@ -32,6 +32,8 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/admin/lock.sql"),
         render!("routines/admin/check_options.sql"),
         render!("routines/admin/compile_format.sql"),
+        render!("routines/admin/mask_format.sql"),
+        render!("routines/admin/match_masks.sql"),
         render!("routines/admin/check_codes.sql"),
         render!("routines/admin/resolve.sql"),
         render!("routines/admin/find_slot.sql"),

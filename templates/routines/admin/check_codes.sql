@@ -1,69 +1,69 @@
 {% import "parts/sql.sql" as sql %}
-{% import "parts/code.sql" as code %}
+{% import "parts/document.sql" as document %}
 
 {% let line_end = "CHAR(10 USING utf8mb4)" %}
 
-{# A pattern as a mask, with one character for each of the code's. Text is in lower case, 0 is any
-   digit, CCYY, MM and DD are the date, and N and K are the number and the key, of any length. #}
-{% macro mask(pattern) -%}
-REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(
-  REGEXP_REPLACE(LOWER(REPLACE(REPLACE({{ pattern }}, '%%', '_'), '%Y', '%c%y')), IF(v_signed, '[0-9-]', '[0-9]'), '0'),
-  '%c', 'CC'), '%y', 'YY'), '%m', 'MM'), '%d', 'DD'), {{ code::number_mark() }}, 'N'), {{ code::key_mark() }}, 'K')
+{% macro line(min, width, pattern) -%}
+CONCAT(IF({{ min }} < 0, '-', '+'), LPAD({{ width }}, 3, '0'), {{ pattern }})
 {%- endmacro %}
 
-{% macro undated(mask) %}REGEXP_REPLACE({{ mask }}, '[CYMD]', '0'){% endmacro %}
+{% macro outgrows_padding(min, max, width) -%}
+({{ min }} < 0 OR LENGTH({{ max }}) > GREATEST({{ width }}, 1))
+{%- endmacro %}
 
-{# The text alone. A key may be digits too. #}
-{% macro text(mask) %}REGEXP_REPLACE({{ mask }}, '[0CYMDNK]+', '0'){% endmacro %}
+{% macro places(mask) -%}
+REGEXP_REPLACE(REPLACE({{ mask }}, 'S', 'N'), '[0-9]', 'D')
+{%- endmacro %}
 
-{# The mask without the digits that run into the number or the key. #}
-{% macro frame(mask) %}REGEXP_REPLACE({{ undated(mask) }}, '(?<!0)0+(?=[NK])|(?<=[NK])0+', ''){% endmacro %}
-
-{# Refuses a pattern that could spell a code of an earlier one, as A{n} at 11 spells A1{n} at 1.
-   p_past gets a line for each pattern so far: '-' if it could have negative values or else '+',
-   three digits for its padding, and the pattern. #}
 CREATE PROCEDURE seq_check_codes(p_name {{ sql::text() }}, p_pattern {{ sql::text() }}, p_number_width INT,
-  p_min BIGINT, p_step BIGINT, OUT p_past {{ sql::text() }})
+  p_min BIGINT, p_max BIGINT, p_reset {{ sql::text() }}, p_options {{ sql::text() }},
+  OUT p_past {{ sql::text() }})
 {{ sql::administering() }}
 BEGIN
-  DECLARE v_rest, v_line, v_old, v_new {{ sql::text() }};
-  DECLARE v_resets, v_signed, v_could_repeat BOOLEAN;
+  -- Refuses a format that could give a code twice. p_past gets a line for each pattern so far:
+  -- '-' if it could have negative values or else '+', three digits for its padding, and the pattern.
+  DECLARE v_key_runs_on {{ sql::text() }} DEFAULT 'K[0-9D]*N|K[0-9D-]*S|[NS][0-9D]*K';
+  DECLARE v_rest, v_line, v_old_line, v_format, v_old_format, v_mask, v_old_mask {{ sql::text() }};
+  DECLARE v_old_width, v_outgrew, v_overlap INT;
+  DECLARE v_since DATE;
+  {{ sql::allow_empty_reads() }}
 
-  SELECT IFNULL(past_patterns, ''), reset_period IS NOT NULL,
-    CONCAT(IF(min_value < 0, '-', '+'), LPAD(number_width, 3, '0'), code_pattern, {{ line_end }})
-  INTO p_past, v_resets, v_line FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
-  IF NOT LOCATE(CONCAT({{ line_end }}, v_line), CONCAT({{ line_end }}, p_past)) THEN
-    SET p_past = CONCAT(p_past, v_line);
+  SELECT IFNULL(past_patterns, ''), {{ line("min_value", "number_width", "code_pattern") }},
+    {{ outgrows_padding("min_value", "max_value", "number_width") }}, since
+  INTO p_past, v_old_line, v_outgrew, v_since FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
+  SET p_options = JSON_MERGE_PATCH('{}', p_options), v_line = {{ line("p_min", "p_number_width", "p_pattern") }};
+  CALL seq_mask_format(v_line, v_format, v_mask);
+
+  -- Key 1 at 11 spells key 11 at 1. A sequence that was stored with this fault may keep it.
+  IF v_mask REGEXP v_key_runs_on AND {{ outgrows_padding("p_min", "p_max", "p_number_width") }}
+    AND NOT (v_line <=> v_old_line AND v_outgrew) THEN
+    CALL seq_fail('bad argument', p_name, 'could give two keys one code: put a / between {key} and {n}, or keep max within the padding of {n}');
+  -- Dates may lie ten years ahead, and the sequence should last a while.
+  ELSEIF p_reset IS NOT NULL AND IFNULL({{ sql::option("since") }}, v_since) < UTC_DATE() - INTERVAL 70 YEAR
+    AND REPLACE(p_pattern, '%%', '') NOT REGEXP CONCAT('%[Yx]|', {{ document::mark("fy") }}, '|', {{ document::mark("fy_end") }}) THEN
+    CALL seq_fail('bad argument', p_name, 'has a two-digit year, which repeats: use four digits, or a since within the last 70 years');
   END IF;
 
-  SET v_rest = p_past;
-  WHILE LENGTH(v_rest) > 0 AND p_pattern IS NOT NULL DO
-    SET v_line = SUBSTRING_INDEX(v_rest, {{ line_end }}, 1), v_rest = SUBSTRING(v_rest, CHAR_LENGTH(v_line) + 2);
-    SET v_signed = LEFT(v_line, 1) = '-' OR p_min < 0 AND p_step < 0;
-    SET v_old = {{ mask("SUBSTRING(v_line, 5)") }};
-    SET v_new = {{ mask("p_pattern") }};
-    -- Without a reset, the number alone tells codes apart.
-    IF NOT v_resets THEN
-      SET v_old = {{ undated("v_old") }}, v_new = {{ undated("v_new") }};
-    END IF;
+  IF {{ sql::option("restart") }} IS NOT NULL AND NOT v_line <=> v_old_line THEN
+    SET p_past = NULL;   -- A restart under a new format accepts repeats, and so forgets the earlier ones.
+  ELSEIF NOT v_line <=> v_old_line AND NOT LOCATE(CONCAT({{ line_end }}, v_old_line, {{ line_end }}), CONCAT({{ line_end }}, p_past)) THEN
+    SET p_past = CONCAT(p_past, v_old_line, {{ line_end }});
+  END IF;
 
-    SET v_could_repeat = CASE
-      -- The text differs.
-      WHEN {{ text("v_old") }} <> {{ text("v_new") }} THEN FALSE
-      -- Only the count of digits tells where the key ends and the number begins.
-      WHEN v_old REGEXP 'K[0CYMD]*N|N[0CYMD]*K' THEN v_old <> v_new OR SUBSTRING(v_line, 2, 3) <> p_number_width
-      -- Equal codes would need the same number and period.
-      WHEN v_old = v_new THEN FALSE
-      -- The number or the key stands where other digits stood.
-      WHEN REGEXP_REPLACE({{ frame("v_old") }}, '0+', '0')
-        <> REGEXP_REPLACE({{ frame("v_new") }}, '0+', '0') THEN TRUE
-      -- Some other run of digits has another length.
-      WHEN {{ frame("v_old") }}
-        <> {{ frame("v_new") }} THEN FALSE
-      -- Digits added to a bare, rising number only make it greater.
-      ELSE v_signed OR p_step < 0 OR v_old <> REGEXP_REPLACE(v_new, '(?<!0)0*N0*', 'N') END;
-    IF v_could_repeat THEN
-      CALL seq_fail('bad argument', p_name, 'could repeat a code of an earlier format: add a letter to the new one, or use seqdb alter --restart');
+  SET v_rest = IF(v_line IS NULL OR v_line = v_old_line OR {{ sql::flag("force_format") }}, '', p_past);
+  WHILE LENGTH(v_rest) > 0 DO
+    SET v_old_line = SUBSTRING_INDEX(v_rest, {{ line_end }}, 1), v_rest = SUBSTRING(v_rest, CHAR_LENGTH(v_old_line) + 2);
+    SET v_old_width = SUBSTRING(v_old_line, 2, 3), v_overlap = FALSE;
+    CALL seq_mask_format(v_old_line, v_old_format, v_old_mask);
+    -- Where the number, the key and the period keep their places, equal codes would need one value twice.
+    IF {{ places("v_mask") }} <> {{ places("v_old_mask") }}
+      OR p_reset IS NOT NULL AND LOWER(v_format) <> LOWER(v_old_format)
+      OR v_old_mask REGEXP v_key_runs_on AND GREATEST(p_number_width, 1) <> GREATEST(v_old_width, 1) THEN
+      CALL seq_match_masks(v_old_mask, v_old_width, v_mask, p_number_width, v_overlap);
+    END IF;
+    IF v_overlap THEN
+      SET v_old_format = IF(v_old_width, REPLACE(v_old_format, '{n}', CONCAT('{n:', v_old_width, '}')), v_old_format);
+      CALL seq_fail('bad argument', p_name, CONCAT('could repeat a code of ', LEFT(v_old_format, 36), ': if not, use seqdb alter --force-format'));
     END IF;
   END WHILE;
 END

@@ -24,7 +24,7 @@ BEGIN
     SET v_expected = CASE
       WHEN v_key LIKE '% ' THEN NULL
       WHEN v_key IN ({{ crate::schema::OptionType::Integer.sql_names() }}, 'restart') THEN 'a signed 64-bit integer'
-      WHEN v_key IN ({{ crate::schema::OptionType::Flag.sql_names() }}, 'all_keys') THEN 'true or false'
+      WHEN v_key IN ({{ crate::schema::OptionType::Flag.sql_names() }}, 'all_keys', 'force_format') THEN 'true or false'
       WHEN v_key IN ({{ crate::schema::OptionType::Text.sql_names() }}, 'key') THEN 'a string'
       WHEN v_key IN ({{ crate::schema::OptionType::Date.sql_names() }}, 'on') THEN 'a date such as 2027-01-31' END;
     IF v_expected IS NULL THEN

@@ -13,6 +13,7 @@ BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT({{ sql::name_key() }}, 1024);
   DECLARE v_id, v_start BIGINT;
   DECLARE v_slot INT;
+  DECLARE v_past {{ sql::text() }};
   DECLARE v_today DATE;
   DECLARE v_dropped BOOLEAN DEFAULT FALSE;
   {{ options::declare() }}
@@ -40,6 +41,7 @@ BEGIN
     {{ options::resolve("p_options") }}
     SET v_start = IFNULL({{ sql::option("start") }}, {{ math::origin() }});
     {{ options::check_bounds("start", "v_start") }}
+    CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_max_value, v_reset, p_options, v_past);
     SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'), 'next', CONCAT(v_start));
 
     IF NOT p_dry_run THEN
@@ -48,7 +50,7 @@ BEGIN
       INSERT INTO seq_definition
       SET name_key = v_name_key, name = p_name, id = {{ memory::new_id("v_id", "v_slot") }}, base_value = v_start,
         exact_keys = {{ sql::flag("exact_keys") }},
-        {{ options::columns("JSON_REMOVE(p_options, '$.start', '$.exact_keys')") }};
+        {{ options::columns("JSON_REMOVE(p_options, '$.start', '$.exact_keys', '$.force_format')") }};
       SELECT {{ document::today() }} INTO v_today FROM {{ options::as_row() }} LIMIT 1;
       UPDATE seq_definition SET since = IFNULL({{ sql::option("since") }}, {{ options::first_day("v_today") }})
       WHERE name_key = v_name_key;

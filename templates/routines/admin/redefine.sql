@@ -30,7 +30,7 @@ BEGIN redefine: BEGIN
   FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   {{ definition::must_exist() }}
 
-  SET v_options = JSON_REMOVE(JSON_MERGE_PATCH(IF(p_replace_all, '{}', v_options), p_options), '$.start', '$.restart', '$.exact_keys');
+  SET v_options = JSON_REMOVE(JSON_MERGE_PATCH(IF(p_replace_all, '{}', v_options), p_options), '$.start', '$.restart', '$.exact_keys', '$.force_format');
   {{ options::resolve("v_options") }}
   IF NOT p_replace_all AND JSON_CONTAINS_PATH(p_options, 'one', '$.start') THEN
     SET v_start = IFNULL({{ sql::option("start", of="v_given") }}, {{ math::origin() }});
@@ -56,10 +56,7 @@ BEGIN redefine: BEGIN
   ELSEIF v_rewinding IS NOT NULL AND v_restart IS NULL THEN
     CALL seq_fail('bad argument', p_name, CONCAT('could repeat values with another ', v_rewinding, ': use seqdb alter --restart'));
   END IF;
-  -- A restart of the whole sequence accepts repeats, and so forgets its earlier formats.
-  IF v_restart IS NULL OR p_key IS NOT NULL THEN
-    CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_step, v_past);
-  END IF;
+  CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_max_value, v_reset, p_options, v_past);
   {{ session::check_sole_writer() }}
 
   -- Where it goes on from. Gapless counters stay as they are, so only one out of bounds is read.

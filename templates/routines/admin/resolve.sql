@@ -50,7 +50,7 @@ BEGIN
     CALL seq_fail('bad argument', p_name, v_problem);
   END IF;
 
-  CALL seq_compile_format(p_name, p_format, p_reset, p_pattern, p_number_width);
+  CALL seq_compile_format(p_name, p_format, p_reset, p_fiscal_start, p_pattern, p_number_width);
   IF NOT v_gapless AND LOCATE({{ document::mark("key") }}, p_pattern) THEN
     CALL seq_fail('bad argument', p_name, 'has {key} in its format, but only a gapless sequence has keys: add gapless');
   END IF;
