@@ -142,7 +142,8 @@ impl Builder<'_> {
     }
 
     fn keyed(&mut self) -> Vec<Call> {
-        let name = sql_string(&self.sequence("keyed", json!({ "gapless": true, "format": KEYED_FORMAT })));
+        let name =
+            sql_string(&self.sequence("keyed", json!({ "gapless": true, "exact_keys": true, "format": KEYED_FORMAT })));
         let mut calls = Vec::new();
         for key in KEYS {
             let counter = Some(self.plan.add_counter(&format!("key '{key}'"), Rules::of(Kind::Gapless)));
