@@ -1,4 +1,4 @@
-"""Installs conda-forge packages where there is no conda. Usage: conda_install.py FOLDER PACKAGE..."""
+"""Installs conda-forge packages. Usage: conda_install.py FOLDER PACKAGE..."""
 
 import asyncio
 import sys

@@ -45,38 +45,55 @@ from_pypi() {
   "$python" -m pip install --quiet --target "$folder" "$@" || fail "pip could not install $*"
 }
 
-# from_conda_forge FOLDER PACKAGE...
+# from_conda_forge FOLDER PACKAGE...: through py-rattler, conda's library, so the machine needs no conda.
 from_conda_forge() {
-  local folder=$1 tool
-  shift
-  for tool in micromamba mamba conda; do
-    if has $tool; then
-      $tool create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" ||
-        fail "$tool could not install $*"
-      return
-    fi
-  done
-  has python3 || fail "installing $* needs micromamba, mamba, conda, or Python 3 with pip"
-  from_pypi "$folder.rattler" py-rattler
-  PYTHONPATH=$folder.rattler python3 "$lib/conda_install.py" "$folder" "$@" || fail "py-rattler could not install $*"
-  rm -r "$folder.rattler"
+  install_once "$cache/rattler" from_pypi py-rattler
+  PYTHONPATH=$cache/rattler python3 "$lib/conda_install.py" "$@" || fail "could not install ${*:2} from conda-forge"
 }
 
 # from_debian FOLDER PACKAGE...: unpacks the packages, and those they need that the system lacks.
 from_debian() (
-  local folder=$1
-  shift
-  has apt-get || fail "there is no apt-get: install $* with the system's package manager"
-  # Lists of our own, because the system's may be empty or stale, and only root can update them.
-  mkdir -p "$folder.apt/lists/partial" "$folder"
-  cd "$folder.apt" || exit
+  open_apt "$1"
+  unpack_with_dependencies "$@"
+)
+
+# from_debian_suite FOLDER SUITE PACKAGE...: as from_debian, from another release of Debian on the
+# system's mirror. The packages bring all that they need, down to the C library.
+from_debian_suite() (
+  open_apt "$1"
+  # shellcheck disable=SC2016 # apt-get's own notation
+  mirror=$("${apt[@]}" indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  [[ -n $mirror ]] || fail "${*:3} come from Debian $2, and apt's sources name no Debian mirror"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" >sources.list
+  apt+=(-o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null -o Dir::State::Status=/dev/null)
+  "${apt[@]}" update --error-on=any || fail "apt-get could not read the package lists of Debian $2"
+  unpack_with_dependencies "$1" "${@:3}"
+)
+
+# open_apt FOLDER: enters a scratch folder, and sets $apt to an apt-get with package lists of its own.
+# The system's may be empty or stale, and only root can update them.
+open_apt() {
+  has apt-get || fail "this needs Debian's packages, and there is no apt-get"
+  mkdir -p "$1.apt/lists/partial" "$1"
+  cd "$1.apt" || exit
   apt=(apt-get -qq -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
   "${apt[@]}" update || fail "apt-get could not read its package lists"
-  plan=$("${apt[@]}" install --simulate --no-install-recommends "$@") || fail "apt-get cannot provide $*"
-  { printf '%s\n' "$@" && awk '$1 == "Inst" { print $2 }' <<<"$plan"; } | sort -u | xargs "${apt[@]}" download ||
-    fail "apt-get could not download $*"
+}
+
+# unpack_with_dependencies FOLDER PACKAGE...
+unpack_with_dependencies() {
+  local plan packages
+  plan=$("${apt[@]}" install --simulate --no-install-recommends "${@:2}") || fail "apt-get cannot provide ${*:2}"
+  mapfile -t packages < <({ printf '%s\n' "${@:2}" && awk '$1 == "Inst" { print $2 }' <<<"$plan"; } | sort -u)
+  unpack "$1" "${packages[@]}"
+}
+
+# unpack FOLDER PACKAGE...
+unpack() {
+  local package
+  "${apt[@]}" download "${@:2}" || fail "apt-get could not download ${*:2}"
   for package in ./*.deb; do
-    dpkg -x "$package" "$folder"
+    dpkg -x "$package" "$1"
   done
-  rm -r "$folder.apt"
-)
+  rm -r "$1.apt"
+}

@@ -12,12 +12,13 @@ pub fn flavor() -> String {
 }
 
 pub fn is_mariadb() -> bool {
-    flavor() == "mariadb"
+    flavor().starts_with("mariadb")
 }
 
-/// For tests that change no global setting.
+/// For tests that change no global setting. `SEQDB_SHARED_SERVER` can put MySQL Router in front of it.
 pub fn shared_server() -> &'static Server {
-    static SHARED: LazyLock<Server> = LazyLock::new(|| Server::start(&[]));
+    static SHARED: LazyLock<Server> =
+        LazyLock::new(|| Server::start_flavor(&std::env::var("SEQDB_SHARED_SERVER").unwrap_or(flavor()), &[]));
     &SHARED
 }
 
