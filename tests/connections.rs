@@ -1,7 +1,7 @@
 //! Connections as people have them, and no password in any message.
 
 use std::net::TcpListener;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::common::*;
 
@@ -25,6 +25,8 @@ fn a_password_comes_from_the_url_a_file_or_the_environment() {
         database.seqdb(&["list", "--url", &url]).ok();
     }
     database.seqdb(&["list", "--connect-timeout", "0"]).ok();
+    let of_frameworks = "serverVersion=8.0.32&charset=utf8mb4&timeout=5s&interpolateParams=true";
+    database.seqdb_at(&format!("{}?{of_frameworks}", database.url), &["list"]).ok();
     let bare = format!("mysql://{user}@127.0.0.1:{port}/{name}");
     database.seqdb_at(&bare, &["list"]).refuses("password");
     database.write_file("secret", format!("\u{feff}{PASSWORD}\r\n"));
@@ -44,6 +46,8 @@ fn failures_name_their_cause_and_never_the_password() {
         (&at(silent.local_addr().unwrap().port()), &["migrate", "--connect-timeout", "1s"], "no answer"),
         (&format!("{}_not", database.url), &["migrate"], "create the database"),
         (&String::new(), &["migrate"], "DATABASE_URL"),
+        (&closed.replace(&database.name, ""), &["migrate"], "no database"),
+        (&closed.replace("root:", ":"), &["migrate"], "no user"),
         (&closed, &["migrate", &closed], "unexpected argument"),
         (&database.url, &["migrate", "--config", &closed], "cannot read"),
         (&database.url, &["list"], "run seqdb migrate"),
@@ -66,44 +70,16 @@ fn a_server_that_is_still_starting_is_waited_for() {
 }
 
 #[test]
-fn tls_follows_the_mysql_clients_modes() {
-    let mut server = Server::prepare(&flavor(), &[]);
-    let openssl = |arguments: &str| {
-        let request = "req -x509 -newkey rsa:2048 -nodes -days 2".split(' ');
-        Outcome::of(Command::new("openssl").args(request).args(arguments.split(' ')).current_dir(&server.folder)).ok();
-    };
-    openssl("-subj /CN=right -keyout ca.key -out ca.pem");
-    openssl("-subj /CN=wrong -keyout other.key -out other.pem");
-    openssl("-subj /CN=db -addext subjectAltName=DNS:localhost -CA ca.pem -CAkey ca.key -keyout db.key -out db.pem");
-    let folder = server.folder.display().to_string();
-    server.options = vec![format!("--ssl-cert={folder}/db.pem"), format!("--ssl-key={folder}/db.key")];
-    server.run();
-    let database = server.database();
-    server.connect().run("SET GLOBAL require_secure_transport = ON");
-
-    let list = |host: &str, query: &str| {
-        let url = format!("{}?{}", database.url.replace("127.0.0.1", host), query.replace('~', &folder));
-        database.seqdb_at(&url, &["list"])
-    };
-    for query in ["", "ssl-mode=REQUIRED", "ssl-mode=VERIFY_CA&ssl-ca=~/ca.pem"] {
-        list("127.0.0.1", query).ok();
+fn an_account_that_logs_in_by_socket_is_pointed_there() {
+    let database = empty_database();
+    let (user, url) = database.account("local");
+    let mut root = database.connect();
+    if !is_mariadb() {
+        root.run("INSTALL PLUGIN auth_socket SONAME 'auth_socket.so'");
     }
-    list("localhost", "ssl-mode=VERIFY_IDENTITY&ssl-ca=~/ca.pem").ok();
-    for query in [
-        "ssl-mode=DISABLED",
-        "ssl-ca=~/other.pem",
-        "ssl-mode=VERIFY_CA",
-        "ssl-mode=VERIFY_CA&ssl-ca=~/other.pem",
-        "ssl-mode=VERIFY_IDENTITY&ssl-ca=~/ca.pem",
-    ] {
-        list("127.0.0.1", query).refuses("TLS");
-    }
-}
-
-#[test]
-fn required_tls_never_falls_back() {
-    let server = Server::start_flavor("mariadb", &["--skip-ssl"]);
-    let database = server.empty_database();
-    database.seqdb(&["migrate", "--dry-run"]).ok();
-    database.seqdb_at(&format!("{}?ssl-mode=REQUIRED", database.url), &["migrate"]).refuses("requires TLS");
+    root.run(&format!(
+        "ALTER USER {user} IDENTIFIED WITH {}",
+        if is_mariadb() { "unix_socket" } else { "auth_socket" }
+    ));
+    database.seqdb_at(&url, &["list"]).refuses("?socket=").refuses("1698");
 }

@@ -48,7 +48,7 @@ fn a_view_that_lost_its_columns() {
 
 #[test]
 fn settings_that_weaken_a_promise() {
-    let server = Server::start(&["--max-connections=151"]);
+    let server = Server::start(&["--max-connections=151", "--binlog-format=ROW"]);
     server.empty_database().seqdb(&["doctor"]).exits(1).says("not installed");
     let database = server.database();
     assert_eq!(database.seqdb(&["doctor", "--json"]).ok().json()["findings"], serde_json::json!([]));
@@ -56,6 +56,8 @@ fn settings_that_weaken_a_promise() {
         ("innodb_flush_log_at_trx_commit", "2", "1", 1),
         ("sync_binlog", "0", "1", 1),
         ("binlog_format", "STATEMENT", "ROW", 1),
+        ("binlog_format", "MIXED", "ROW", 0),
+        (if flavor() == "mariadb" { "tx_isolation" } else { "transaction_isolation" }, "SERIALIZABLE", "DEFAULT", 0),
         ("auto_increment_increment", "3", "1", 0),
         ("table_open_cache", "400", "2000", 0),
     ] {

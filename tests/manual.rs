@@ -53,6 +53,7 @@ fn check(path: &str) {
     for line in page.lines().filter(|line| line.starts_with("seqdb create ")) {
         let script = line.replacen("seqdb", r#""$0""#, 1);
         let mut shell = Command::new("sh");
+        shell.env("HOME", database.folder.path());
         Outcome::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_seqdb")]).env("DATABASE_URL", &database.url)).ok();
     }
     let examples = examples(&page);

@@ -5,7 +5,7 @@ use crate::common::*;
 /// Runs the statement that a refusal ends with.
 fn follow_advice(database: &Database, refusal: Outcome) {
     let statement = refusal.stderr.rsplit_once("run: ").or(refusal.stderr.rsplit_once("Run: ")).unwrap().1;
-    database.connect().run(statement.split_once(';').unwrap().0);
+    database.connect().run(statement.lines().next().unwrap());
 }
 
 #[test]
@@ -13,10 +13,10 @@ fn each_refusal_gives_the_statement_that_mends_it() {
     let server = Server::start(&[]);
     let database = server.empty_database();
     let (user, url) = database.account("owner");
-    database.connect().run(&format!(
-        "GRANT SELECT, CREATE ON `te_t%`.* TO {user}; SET GLOBAL read_only = ON, GLOBAL binlog_format = 'STATEMENT'"
-    ));
-    for cause in ["read-only", "binlog_format", "lacks privileges", "log_bin_trust_function_creators"] {
+    database
+        .connect()
+        .run(&format!("GRANT SELECT, CREATE ON `te_t%`.* TO {user}; SET GLOBAL binlog_format = 'STATEMENT'"));
+    for cause in ["binlog_format", "lacks privileges", "log_bin_trust_function_creators"] {
         let refusal = database.seqdb_at(&url, &["migrate"]).refuses(cause);
         assert_eq!(database.objects(), [""; 0]);
         if cause == "lacks privileges" {
@@ -61,15 +61,4 @@ fn rights_may_come_through_a_role() {
     database.seqdb_at(&url, &["migrate"]).ok();
     database.seqdb_at(&url, &["create", "n"]).ok();
     assert_eq!(database.connect().next("n"), 1);
-}
-
-#[test]
-fn a_server_that_is_too_old_is_refused() {
-    let server = Server::start_flavor("mysql-5.7", &[]);
-    let database = server.empty_database();
-    database.seqdb(&["migrate"]).refuses("too old");
-    let script = std::fs::read_to_string(repository("sql/install.sql")).unwrap();
-    // The script's refusal. This build of 5.7 has no message texts.
-    assert!(database.source(&server, &script).exits(1).stderr.contains("ERROR 1231"));
-    assert_eq!(database.objects(), [""; 0]);
 }

@@ -7,6 +7,10 @@ pub const DEADLOCK: u16 = 1213;
 pub const MISSING_DEFINER: u16 = 1449;
 pub const EXHAUSTED: u16 = 30002;
 
+pub const NEEDS_USER_LOCKS: &str = "this cluster denies user locks (GET_LOCK), and seqdb needs them to keep callers and \
+    deployments apart. Percona XtraDB Cluster allows them with pxc_strict_mode = MASTER, which is for clusters \
+    that write to one node, and MariaDB Galera does in later patch releases";
+
 pub fn code(error: &Error) -> Option<u16> {
     match error {
         Error::Server(error) => Some(error.code),
@@ -31,6 +35,11 @@ pub fn is_denied(error: &Error) -> bool {
     matches!(code(error), Some(1044 | 1045 | 1142 | 1143 | 1227 | 1356 | 1370))
 }
 
+/// Percona XtraDB Cluster gives the first number, and MariaDB Galera the second.
+pub fn is_user_lock_denied(error: &Error) -> bool {
+    matches!(error, Error::Server(cause) if matches!(cause.code, 1105 | 1235) && cause.message.contains("_LOCK"))
+}
+
 pub fn is_unknown_account(error: &Error) -> bool {
     matches!(code(error), Some(1133 | 1410))
 }
@@ -48,12 +57,15 @@ pub fn describe(error: &Error) -> String {
         let innermost = std::iter::successors(Some(error as &dyn std::error::Error), |cause| cause.source()).last();
         return innermost.map(ToString::to_string).unwrap_or_default();
     };
+    if is_user_lock_denied(error) {
+        return format!("{} (error {}); {NEEDS_USER_LOCKS}", cause.message, cause.code);
+    }
     let remedy = match cause.code {
         1146 | 1305 if cause.message.contains(".seq_") => {
             "; seqdb is not installed here, or not fully: run seqdb migrate"
         }
         MISSING_DEFINER => "; run seqdb migrate to repair that",
-        1040 => "; use fewer --clients, or raise max_connections",
+        1040 => "; raise max_connections, or give load-test fewer --clients",
         1142 | 1227 | 1370 => "; use an account that has this right",
         _ => "",
     };

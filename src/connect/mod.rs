@@ -1,9 +1,12 @@
 //! Opens connections: TLS, time limits, and waiting for a server that is still starting.
 
+mod address;
 pub mod errors;
+pub mod option_file;
 mod patience;
 mod privileges;
 mod server;
+mod tls;
 mod url;
 
 use std::fmt;
@@ -11,14 +14,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use mysql_async::prelude::Queryable;
-use mysql_async::{ClientIdentity, Conn, DriverError, Error, IoError, Opts, OptsBuilder, SslOpts};
+use mysql_async::{Conn, DriverError, Error, IoError, Opts, OptsBuilder};
 use tokio::time::{Instant, sleep, timeout_at};
 
+pub use address::Address;
 pub use patience::Patience;
 pub use privileges::Privileges;
 pub use server::Server;
-pub use url::Address;
-use url::SslMode;
+use tls::SslMode;
+use url::EXAMPLE;
 
 use crate::schema::SQL_MODE;
 
@@ -45,19 +49,19 @@ pub struct Session {
 
 impl Target {
     pub fn new(address: Address) -> Result<Self> {
-        let ssl_mode = address.ssl_mode();
-        let uses_tls = ssl_mode != SslMode::Disabled && address.socket.is_none();
+        let ssl_mode = address.tls.mode();
         let options = OptsBuilder::default()
-            .ssl_opts(uses_tls.then(|| tls_options(&address)).transpose()?)
-            .ip_or_hostname(address.host)
-            .tcp_port(address.port)
+            .ssl_opts(address.tls.options(address.socket.is_some())?)
+            .enable_cleartext_plugin(address.tls.sends_cleartext)
+            .ip_or_hostname(address.host.unwrap_or("localhost".into()))
+            .tcp_port(address.port.unwrap_or(3306))
             .socket(address.socket)
             // Left on, this can swap the named server for whichever one owns a local socket.
             .prefer_socket(false)
             .tcp_keepalive(Some(Duration::from_secs(15)))
-            .user(Some(address.user))
+            .user(Some(address.user.with_context(|| format!("the URL names no user: {EXAMPLE}"))?))
             .pass(address.password)
-            .db_name(Some(address.database));
+            .db_name(Some(address.database.with_context(|| format!("the URL names no database: {EXAMPLE}"))?));
         let timeout = address.connect_timeout.unwrap_or(DEFAULT_TIMEOUT).max(SHORTEST_TIMEOUT);
         Ok(Self { options: options.into(), ssl_mode, timeout, lock_wait: DEFAULT_TIMEOUT })
     }
@@ -73,6 +77,7 @@ impl Target {
 
     pub async fn session(&self) -> Result<Session> {
         let mut conn = self.connect().await?;
+        server::check_version(&mut conn).await?;
         conn.query_drop(format!(
             "SET NAMES utf8mb4 COLLATE utf8mb4_bin, sql_mode = '{SQL_MODE}', autocommit = 1, completion_type = 0,
              sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_big_selects = 1,
@@ -129,10 +134,17 @@ impl Target {
     fn explain(&self, error: Error) -> anyhow::Error {
         let remedy = match (&error, errors::code(&error)) {
             (Error::Driver(DriverError::NoClientSslFlagFromServer), _) => {
-                "ssl-mode requires TLS, so turn TLS on at the server"
+                "this connection requires TLS, so turn TLS on at the server"
             }
-            (Error::Io(IoError::Tls(_)), _) => "TLS failed, so check ssl-mode, ssl-ca and the host name",
-            (_, Some(1045)) => "check the user, the password, and whether the account requires TLS",
+            (Error::Driver(DriverError::CleartextPluginDisabled), _) => {
+                "the account logs in with a token or by LDAP, so add enable-cleartext-plugin=true to the URL"
+            }
+            (Error::Io(IoError::Tls(_)), _) => "TLS failed, so check ssl-ca, the host name and any client certificate",
+            (_, Some(1698)) => {
+                "the account may log in only through the server's Unix socket, as the system user of its name. \
+                 Add the socket to the URL, as in ?socket=/run/mysqld/mysqld.sock, or use an account with a password"
+            }
+            (_, Some(1045)) => "check the user, the password, and whether the account requires TLS or a certificate",
             (_, Some(1044 | 1049)) => "create the database, and grant the account rights on it",
             (_, Some(3159)) => "the server requires TLS, so remove ssl-mode=DISABLED",
             _ => "check the URL",
@@ -148,20 +160,4 @@ impl fmt::Display for Target {
             None => write!(formatter, "{}:{}", self.options.ip_or_hostname(), self.options.tcp_port()),
         }
     }
-}
-
-fn tls_options(address: &Address) -> Result<SslOpts> {
-    let read = |path: &std::path::PathBuf| {
-        std::fs::read(path).with_context(|| format!("cannot read {}, named in the URL", path.display()))
-    };
-    let ca = address.ssl_ca.as_ref().map(read).transpose()?;
-    let identity = address.ssl_identity.as_ref().map(read).transpose()?.map(|archive| {
-        ClientIdentity::new(archive.into()).with_password(address.ssl_password.clone().unwrap_or_default())
-    });
-    Ok(SslOpts::default()
-        .with_danger_accept_invalid_certs(address.ssl_mode() < SslMode::VerifyCa)
-        .with_danger_skip_domain_validation(address.ssl_mode() < SslMode::VerifyIdentity)
-        .with_disable_built_in_roots(ca.is_some())
-        .with_root_certs(ca.into_iter().map(Into::into).collect())
-        .with_client_identity(identity))
 }

@@ -57,7 +57,7 @@ impl Privileges {
             }
             in_database = if &grant[1] == "GRANT" { &in_database | &names } else { &in_database - &names };
         }
-        let database = database.unwrap_or_else(|| session.target.database().into());
+        let database = database.unwrap_or_else(|| pattern_of_database(session));
         Ok(Self { account, database, global, in_database })
     }
 
@@ -79,6 +79,15 @@ impl Privileges {
         );
         Ok(())
     }
+}
+
+/// In a grant, `my_db` would also cover `my-db`, unless the server has turned such wildcards off.
+fn pattern_of_database(session: &Session) -> String {
+    let name = session.target.database();
+    if session.server.is_on("partial_revokes") {
+        return name.into();
+    }
+    name.replace('\\', r"\\").replace('_', r"\_").replace('%', r"\%")
 }
 
 fn includes(granted: &BTreeSet<String>, name: &str) -> bool {

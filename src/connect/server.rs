@@ -6,9 +6,11 @@ use anyhow::{Result, ensure};
 use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 
+use super::errors;
 use crate::schema::Dialect;
 
 const SETTINGS: &str = "'version', 'log_bin', 'binlog_format', 'sync_binlog', 'gtid_mode', 'read_only',
+    'innodb_read_only', 'partial_revokes',
     'innodb_flush_log_at_trx_commit', 'innodb_autoinc_lock_mode', 'innodb_snapshot_isolation',
     'log_bin_trust_function_creators', 'auto_increment_increment', 'transaction_isolation', 'tx_isolation',
     'table_open_cache', 'max_connections', 'wsrep_on'";
@@ -18,25 +20,40 @@ pub struct Server {
     pub dialect: Dialect,
     /// Global values, by variable name. Those that this server lacks are left out.
     pub settings: BTreeMap<String, String>,
+    /// Some clusters do, and neither an install nor a draw works without them.
+    pub denies_user_locks: bool,
+}
+
+/// Comes before any other statement, which a server of another kind might fail with a less helpful error.
+pub(super) async fn check_version(conn: &mut Conn) -> Result<()> {
+    let version: String = conn.query_first("SELECT @@version").await?.unwrap_or_default();
+    for product in ["TiDB", "Vitess"] {
+        ensure!(
+            !version.to_lowercase().contains(&product.to_lowercase()),
+            "the server is {product} ({version}), which cannot create stored functions, and seqdb is made of them. \
+             Use {product}'s own sequences, or install seqdb on MySQL or MariaDB"
+        );
+    }
+    let oldest = if version.contains("MariaDB") { [10, 6] } else { [8, 0] };
+    let numbers: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
+    ensure!(
+        numbers[..] >= oldest[..],
+        "the server is version {version}, which is too old: seqdb needs MySQL 8.0 or MariaDB 10.6, or later"
+    );
+    Ok(())
 }
 
 impl Server {
     pub(super) async fn detect(conn: &mut Conn) -> Result<Self> {
         let rows: Vec<(String, String)> =
             conn.query(format!("SHOW GLOBAL VARIABLES WHERE Variable_name IN ({SETTINGS})")).await?;
-        let mut server = Self { dialect: Dialect::MySql, settings: rows.into_iter().collect() };
-        let mut oldest = [8, 0];
+        let probe = conn.query_drop("SELECT GET_LOCK('seqdb probe', 0), RELEASE_LOCK('seqdb probe')").await;
+        let denies_user_locks = probe.is_err_and(|error| errors::is_user_lock_denied(&error));
+        let mut server = Self { dialect: Dialect::MySql, settings: rows.into_iter().collect(), denies_user_locks };
         if server.setting("version").contains("MariaDB") {
             server.dialect =
                 Dialect::MariaDb { has_snapshot_isolation: server.settings.contains_key("innodb_snapshot_isolation") };
-            oldest = [10, 6];
         }
-        let version = server.setting("version");
-        let numbers: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
-        ensure!(
-            numbers[..] >= oldest[..],
-            "the server is version {version}, which is too old: seqdb needs MySQL 8.0 or MariaDB 10.6, or later"
-        );
         Ok(server)
     }
 
@@ -56,6 +73,11 @@ impl Server {
         self.dialect != Dialect::MySql
     }
 
+    /// The setting that makes this server read-only, if one does. Aurora's readers have only the second.
+    pub fn read_only_setting(&self) -> Option<&'static str> {
+        ["read_only", "innodb_read_only"].into_iter().find(|name| self.is_on(name))
+    }
+
     pub fn logs_statements(&self) -> bool {
         self.is_on("log_bin") && self.setting("binlog_format") == "STATEMENT"
     }
@@ -67,7 +89,7 @@ impl Server {
     /// The statement that changes a setting for good, as far as a statement can.
     pub fn set_statement(&self, name: &str, value: &str) -> String {
         if self.is_mariadb() {
-            format!("SET GLOBAL {name} = {value}; and put that in the option file")
+            format!("SET GLOBAL {name} = {value}; -- and put that in the option file")
         } else {
             format!("SET PERSIST {name} = {value};")
         }

@@ -3,7 +3,6 @@
 //! Passwords are often pasted without escaping, so the parts are found before a URL parser sees
 //! them. No error repeats any part of the URL that could be a password.
 
-use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -12,39 +11,21 @@ use percent_encoding::percent_decode_str;
 use regex::Regex;
 use url::{Host, Url};
 
-const EXAMPLE: &str = "write it as mysql://USER:PASSWORD@HOST:3306/DATABASE";
+use super::address::{Address, simplified};
+use super::tls::SslMode;
+
+pub(super) const EXAMPLE: &str = "write it as mysql://USER:PASSWORD@HOST:3306/DATABASE";
 
 /// Other drivers' parameters that change nothing for seqdb, as [`simplified`] spells them.
-const IGNORED: &str = "allowmultiqueries allowpublickeyretrieval autoreconnect cacheprepstmts characterencoding \
-    charset collation connectionlimit connectiontimezone encoding loc multistatements parsetime pool pooltimeout \
-    reconnect rewritebatchedstatements servertimezone sockettimeout timezone useserverprepstmts useunicode \
-    zerodatetimebehavior";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum SslMode {
-    Disabled,
-    Preferred,
-    Required,
-    VerifyCa,
-    VerifyIdentity,
-}
-
-/// No `Debug`, so that the password cannot be printed by accident.
-#[derive(Clone, Default)]
-pub struct Address {
-    pub host: String,
-    pub port: u16,
-    pub socket: Option<String>,
-    pub user: String,
-    pub password: Option<String>,
-    pub database: String,
-    pub ssl_ca: Option<PathBuf>,
-    /// A PKCS #12 file with the client's certificate and key, and that file's password.
-    pub ssl_identity: Option<PathBuf>,
-    pub ssl_password: Option<String>,
-    pub connect_timeout: Option<Duration>,
-    ssl_mode: Option<SslMode>,
-}
+const IGNORED: &str = "acquiretimeout allowmultiqueries allownativepasswords allowpublickeyretrieval autocommit \
+    autoreconnect bignumberstrings binaryprefix cacheprepstmts characterencoding characterset charactersetresults charset \
+    checkouttimeout clientfoundrows collation columnswithalias connectionlimit connectiontimezone connhealthchecks \
+    connmaxage datestrings decimalnumbers encoding idletimeout interpolateparams loc maxallowedpacket \
+    multiplestatements multistatements parsetime pool pooltimeout preparedstatements prepstmtcachesize \
+    prepstmtcachesqllimit queuelimit readtimeout reconnect rewritebatchedstatements servertimezone serverversion \
+    sockettimeout statementcachesize supportbignumbers timeout timezone tinyint1isbit \
+    usejdbccomplianttimezoneshift uselegacydatetimecode useserverprepstmts useunicode waitforconnections \
+    writetimeout zerodatetimebehavior";
 
 impl Address {
     pub fn parse(text: &str) -> Result<Self> {
@@ -68,55 +49,48 @@ impl Address {
         let place = place.strip_prefix("tcp(").map_or(place.into(), |rest| rest.replacen(')', "", 1));
         let url = Url::parse(&format!("mysql://{place}"))
             .map_err(|cause| anyhow!("the URL has a bad host or port ({cause}): {EXAMPLE}"))?;
+        let said = |text: String| Some(text).filter(|text| !text.is_empty());
         let mut address = Self {
             host: match url.host() {
-                Some(Host::Ipv6(ip)) => ip.to_string(),
-                Some(host) => decoded(&host.to_string())?,
-                None => "localhost".into(),
+                Some(Host::Ipv6(ip)) => Some(ip.to_string()),
+                Some(host) => said(decoded(&host.to_string())?),
+                None => None,
             },
-            port: url.port().unwrap_or(3306),
-            user: decoded(user)?,
+            port: url.port(),
+            user: said(decoded(user)?),
             password: password.map(decoded).transpose()?,
-            database: decoded(url.path().trim_matches('/'))?,
+            database: said(decoded(url.path().trim_matches('/'))?),
             ..Self::default()
         };
-        address.socket = address.host.starts_with('/').then(|| address.host.clone());
+        address.socket = address.host.clone().filter(|host| host.starts_with('/'));
+        let is_for_mariadbs_jdbc = scheme.as_str().eq_ignore_ascii_case("jdbc:mariadb://");
         for parameter in query.split('&').filter(|parameter| !parameter.is_empty()) {
             let (name, value) = parameter.split_once('=').unwrap_or((parameter, ""));
             address.set(name, decoded(value)?, query)?;
+            // That driver checks the certificate and the host name, where MySQL's only encrypts.
+            if is_for_mariadbs_jdbc && parameter.eq_ignore_ascii_case("useSsl=true") {
+                address.tls.ask(SslMode::VerifyIdentity);
+            }
         }
-        ensure!(!address.user.is_empty(), "the URL names no user: {EXAMPLE}");
-        ensure!(!address.database.is_empty(), "the URL names no database: {EXAMPLE}");
         Ok(address)
-    }
-
-    /// As for the mysql client: PREFERRED, or VERIFY_CA once a CA is given.
-    pub fn ssl_mode(&self) -> SslMode {
-        self.ssl_mode.unwrap_or(if self.ssl_ca.is_some() { SslMode::VerifyCa } else { SslMode::Preferred })
     }
 
     fn set(&mut self, name: &str, value: String, query: &str) -> Result<()> {
         let key = simplified(name);
         match key.as_str() {
-            "user" | "username" => self.user = value,
+            "user" | "username" => self.user = Some(value),
             "password" => self.password = Some(value),
-            "socket" | "unixsocket" | "localsocket" => self.socket = Some(value),
-            "sslca" | "sslrootcert" | "serversslcert" => self.ssl_ca = Some(value.into()),
-            "sslidentity" => self.ssl_identity = Some(value.into()),
-            "sslpassword" => self.ssl_password = Some(value),
-            "sslcert" | "sslkey" => bail!(
-                "give the CA as ssl-ca=FILE, and a client certificate as ssl-identity=FILE.p12 (see openssl pkcs12 -export)"
-            ),
-            "sslmode" | "ssl" | "tls" | "sslaccept" | "usessl" | "requiressl" | "verifyservercertificate" => {
-                // Where parameters disagree, the strictest holds.
-                self.ssl_mode = self.ssl_mode.max(ssl_mode(&key, &simplified(&value))?);
-            }
+            "socket" | "socketpath" | "unixsocket" | "localsocket" => self.socket = Some(value),
             "connecttimeout" => {
                 let count = value.parse().ok().context("the URL's connect timeout must be a whole number")?;
                 let unit = if name == "connectTimeout" { Duration::from_millis } else { Duration::from_secs };
                 self.connect_timeout = Some(unit(count)).filter(|timeout| !timeout.is_zero());
             }
-            _ if IGNORED.split_whitespace().any(|ignored| ignored == key) => {}
+            _ if self.tls.set(name, &value)? => {}
+            _ if IGNORED.split_whitespace().any(|ignored| ignored == key) => {
+                // In `charset=utf8?ssl-mode=REQUIRED`, the second half must not be ignored with the first.
+                ensure!(!value.contains('='), "the URL's {name} runs into another parameter: put & between them");
+            }
             _ if simplified(query).contains("password=") => {
                 bail!("the URL has an unknown parameter: remove it, or write any & in the password as %26")
             }
@@ -124,27 +98,6 @@ impl Address {
         }
         Ok(())
     }
-}
-
-fn ssl_mode(parameter: &str, value: &str) -> Result<Option<SslMode>> {
-    Ok(Some(match (parameter, value) {
-        ("requiressl" | "verifyservercertificate", "false") => return Ok(None),
-        ("verifyservercertificate", "true") => SslMode::VerifyCa,
-        ("ssl" | "tls", "true")
-        | (_, "verifyidentity" | "verifyfull" | "strict" | r#"{"rejectunauthorized":true}"#) => SslMode::VerifyIdentity,
-        (_, "verifyca") => SslMode::VerifyCa,
-        (_, "required" | "require" | "true" | "trust" | "skipverify" | "acceptinvalidcerts") => SslMode::Required,
-        (_, "preferred" | "prefer") => SslMode::Preferred,
-        (_, "disabled" | "disable" | "false") => SslMode::Disabled,
-        _ => bail!(
-            "the URL's TLS mode is unknown: use ssl-mode=DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY"
-        ),
-    }))
-}
-
-/// `ssl-mode`, `ssl_mode` and `sslMode` are one name.
-fn simplified(text: &str) -> String {
-    text.replace(['-', '_'], "").to_lowercase()
 }
 
 fn decoded(text: &str) -> Result<String> {
@@ -170,13 +123,11 @@ mod tests {
             ("jdbc:mysql://db:3307/shop?useUnicode=true&user=app&password=p@ss+1", "p@ss+1"),
         ] {
             let address = Address::parse(url).unwrap();
-            assert_eq!(
-                (&*address.user, address.password.as_deref(), &*address.host, address.port, &*address.database),
-                ("app", Some(password), "db", 3307, "shop"),
-                "{url}"
-            );
+            let texts = [address.user, address.password, address.host, address.database].map(Option::unwrap);
+            assert_eq!(texts, ["app", password, "db", "shop"], "{url}");
+            assert_eq!(address.port, Some(3307), "{url}");
         }
-        assert_eq!(Address::parse("mysql://app@[::1]/shop").unwrap().host, "::1");
+        assert_eq!(Address::parse("mysql://app@[::1]/shop").unwrap().host.unwrap(), "::1");
         for url in ["mysql://app@/shop?socket=/run/db.sock", "mysql://app@%2Frun%2Fdb.sock/shop"] {
             assert_eq!(Address::parse(url).unwrap().socket.as_deref(), Some("/run/db.sock"));
         }
@@ -193,16 +144,22 @@ mod tests {
             ("requireSSL=true&useSSL=false", SslMode::Required),
             ("useSSL=true&verifyServerCertificate=true", SslMode::VerifyCa),
             ("sslaccept=strict", SslMode::VerifyIdentity),
+            ("ssl_verify_identity=True", SslMode::VerifyIdentity),
+            ("ssl-mode=DISABLED&sslrootcert=ca.pem", SslMode::VerifyCa),
+            ("ssl-mode=PREFERRED&ssl-identity=me.p12", SslMode::Required),
+            ("allowCleartextPasswords=true", SslMode::Required),
         ] {
-            assert_eq!(Address::parse(&format!("mysql://app@db/shop?{query}")).unwrap().ssl_mode(), mode, "{query}");
+            assert_eq!(Address::parse(&format!("mysql://app@db/shop?{query}")).unwrap().tls.mode(), mode, "{query}");
         }
+        assert_eq!(Address::parse("jdbc:mariadb://db/shop?useSsl=true").unwrap().tls.mode(), SslMode::VerifyIdentity);
     }
 
     #[test]
     fn errors_name_the_cause_and_never_the_password() {
         for (url, cause) in [
             ("postgres://app:hunter2@db/shop", "must start with"),
-            ("mysql://app:hunter2@db", "no database"),
+            ("mysql://app:hunter2@db/shop?charset=utf8?ssl-mode=REQUIRED", "put & between"),
+            ("mysql://app:hunter2@db/shop?ssl-ca=one.pem&sslrootcert=other.pem", "two different CA"),
             ("mysql://app:hunter2/shop", "bad host or port"),
             ("mysql://app:hunter2@db/shop?ssl-mod=REQUIRED", "'ssl-mod'"),
             ("mysql://app:hunter2@db/shop?ssl-mode=maybe", "TLS mode"),

@@ -1,9 +1,9 @@
 //! Refuses, before any change, what would fail halfway.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{Plan, grants};
-use crate::connect::{Privileges, Server, Session};
+use crate::connect::{Privileges, Server, Session, errors};
 
 const TO_INSTALL: [&str; 10] = [
     "SELECT",
@@ -41,10 +41,11 @@ pub async fn check_visibility(session: &mut Session) -> Result<()> {
 }
 
 pub fn check_server(server: &Server) -> Result<()> {
-    ensure!(
-        !server.is_on("read_only"),
-        "the server is read-only: connect to the primary or, if this is the primary, run: SET GLOBAL read_only = OFF;"
-    );
+    // No statement is offered: turned off on a replica, the setting would let it repeat the primary's values.
+    if let Some(name) = server.read_only_setting() {
+        bail!("the server is read-only ({name} is {}): connect to the primary", server.setting(name));
+    }
+    ensure!(!server.denies_user_locks, errors::NEEDS_USER_LOCKS);
     ensure!(
         !server.logs_statements(),
         "the server logs statements (binlog_format = STATEMENT), so its replicas would get other values. Run: {}",

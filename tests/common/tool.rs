@@ -1,9 +1,10 @@
 use std::process::{Command, Output};
 
-/// `seqdb`, with no connection and no password from the environment.
+/// `seqdb`, with no connection and no password from the environment, and no `~/.my.cnf`.
 pub fn tool(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_seqdb"));
     command.args(arguments).env_remove("DATABASE_URL").env_remove("SEQDB_PASSWORD").env_remove("MYSQL_PWD");
+    command.env("HOME", "/nonexistent");
     command
 }
 
