@@ -41,6 +41,12 @@ pub fn sql_string(text: &str) -> String {
     format!("_utf8mb4 X'{}'", hex::encode(text))
 }
 
+/// One word of a command that is to be pasted into a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 /// "1 table", "2 tables".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -1,16 +1,16 @@
 {% import "parts/sql.sql" as sql %}
-{#- Reading seq_takeover lets the tool hold callers at the door while it reads the old table for the
-    last time. Should the tool die first, the unfinished row turns them away. -#}
-CREATE FUNCTION {{ name }}(p_name {{ sql::text() }}) RETURNS {{ returns }}
+CREATE FUNCTION {{ identifier }}(p_name {{ sql::text() }}) RETURNS {{ returns }}
 {{ sql::drawing() }}
 COMMENT '{{ stamp }}'
 BEGIN
   DECLARE v_ready BOOLEAN;
+  -- The tool holds callers at this table while it reads the old table for the last time.
+  -- Should it die first, the unfinished row turns them away.
   {{ sql::on_newest_rows() }}
-  SELECT COUNT(*) INTO v_ready FROM seq_takeover WHERE function_name = '{{ name }}' AND finished
+  SELECT COUNT(*) INTO v_ready FROM seq_takeover WHERE function_name = {{ name }} AND finished
   LIMIT 1 LOCK IN SHARE MODE;
   IF NOT v_ready THEN
-    CALL seq_fail('unsafe', p_name, 'is half taken over: run seqdb import --replace-function again');
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'this function is half taken over: run seqdb doctor';
   END IF;
-  RETURN seq_nextval(p_name);
+  RETURN {{ draw }}(p_name);
 END

@@ -4,7 +4,7 @@ use crate::common::*;
 use crate::takeover::G_SYS;
 
 /// The code block under a heading of the manual's page on taking over.
-fn from_manual(heading: &str) -> String {
+pub fn from_manual(heading: &str) -> String {
     let page = std::fs::read_to_string(repository("docs/takeover.md")).unwrap();
     let section = page.split_once(&format!("### {heading}\n")).expect(heading).1;
     section.split_once("```sql\n").unwrap().1.split_once("```").unwrap().0.into()
@@ -86,16 +86,42 @@ fn the_manuals_queries_for_other_systems() {
          INSERT INTO leaf_alloc VALUES ('leaf', 2001, 2000);
          CREATE TABLE tab_sequence (value INT); INSERT INTO tab_sequence VALUES (60);
          CREATE TABLE hibernate_sequences (sequence_name VARCHAR(255), next_val BIGINT);
-         INSERT INTO hibernate_sequences VALUES ('pet', 100)",
+         INSERT INTO hibernate_sequences VALUES ('pet', 100);
+         CREATE TABLE hibernate_sequence (next_val BIGINT); INSERT INTO hibernate_sequence VALUES (7);
+         CREATE TABLE pet_seq (next_val BIGINT); INSERT INTO pet_seq VALUES (151)",
     );
     for heading in ["MAX(id) + 1", "MAX(number) + 1 for each tenant", "Meituan Leaf", "Spring", "Hibernate"] {
         database.seqdb(&["import", "--query", &from_manual(heading)]).ok();
     }
+    database.seqdb(&["import", "--query", &from_manual("Hibernate's one-column tables")]).ok();
+    assert_eq!(["hibernate", "pet_id"].map(|name| client.next(name)), [8, 152]);
     assert_eq!(["order_id", "leaf", "tab", "pet"].map(|name| client.next(name)), [18, 2001, 61, 101]);
     assert_eq!(["1", "2", "3"].map(|tenant| client.next_for("invoice", tenant)), [10, 5, 1]);
 
     database.seqdb(&["import", "--query", &from_manual("MAX(id) + 1"), "--skip", "100"]).ok().says("skip 100");
     assert_eq!(client.next("order_id"), 118);
+}
+
+#[test]
+fn the_manuals_query_for_mariadbs_sequences() {
+    let server = (!is_mariadb()).then(|| Server::start_flavor("mariadb", &[]));
+    let database = server.as_ref().unwrap_or_else(|| shared_server()).database();
+    let mut client = database.connect();
+    for (name, options, next) in [
+        ("unused", "START 7", [7, 8]),
+        ("cached", "INCREMENT 5 CACHE 10", [51, 56]),
+        ("uncached", "INCREMENT 0 NOCACHE", [3, 4]),
+        ("lap_over", "MAXVALUE 2 CYCLE NOCACHE", [1, 2]),
+        ("down", "INCREMENT -1 MINVALUE -2 CYCLE NOCACHE", [-1, -2]),
+    ] {
+        client.run(&format!("CREATE SEQUENCE {name}_id {options}"));
+        if name != "unused" {
+            client.run(&format!("SELECT NEXTVAL({name}_id), NEXTVAL({name}_id)"));
+        }
+        let query = from_manual("MariaDB's sequences").replace("order", name);
+        database.seqdb(&["import", "--query", &query]).ok();
+        assert_eq!(client.take(&format!("{name}_id"), 2), next, "{name}");
+    }
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! `--replace-function` fixes a running application: no failed call, and no value twice.
 
 use std::collections::HashSet;
+use std::process::Command;
 
 use crate::common::*;
+use crate::import::from_manual;
 
 pub const G_SYS: &str = "
     CREATE TABLE g_sys_sequence (seq_name VARCHAR(50) COLLATE utf8mb4_bin PRIMARY KEY, min_value INT, max_value INT,
@@ -23,6 +25,17 @@ fn old_application(database: &Database) -> String {
     let (user, url) = database.account("app");
     database.connect().run(&format!("{G_SYS}; GRANT EXECUTE ON FUNCTION g_sys_seq_nextval TO {user}"));
     url
+}
+
+/// Pastes the command that `doctor` prints for a problem into a shell.
+#[track_caller]
+fn follow_doctor(database: &Database, problem: &str) {
+    let findings = database.seqdb(&["doctor"]).exits(1).says(problem).stdout;
+    let finding = findings.lines().find(|line| line.contains(problem)).unwrap();
+    let script = format!(r#""$0" {}"#, finding.split_once(": run seqdb ").unwrap().1);
+    let mut shell = Command::new("sh");
+    Outcome::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_seqdb")]).env("DATABASE_URL", &database.url)).ok();
+    database.seqdb(&["doctor"]).ok();
 }
 
 #[test]
@@ -73,16 +86,20 @@ fn an_open_transaction_leaves_the_old_function_working() {
 
 #[test]
 fn after_an_interruption_callers_get_errors_and_not_old_values() {
-    for last in [if is_mariadb() { "OR REPLACE FUNCTION g_sys" } else { "DROP FUNCTION g_sys" }, "GRANT EXECUTE"] {
+    let steps = if is_mariadb() {
+        ["OR REPLACE FUNCTION `g_sys", "FROM seq_saved_grant AS"]
+    } else {
+        ["DROP FUNCTION `", "GRANT EXECUTE"]
+    };
+    for last in steps {
         let database = database();
         let mut app = Client::connect(&old_application(&database));
         let mut old_caller = Client::connect(&database.url);
         let (url, mut issued) = (fatal_proxy(&database, move |statement| statement.contains(last)), Vec::new());
         issued.push(old_caller.number(CALL));
         database.seqdb_at(&url, &REPLACE).exits(2);
-        database.seqdb(&["doctor"]).exits(1).says("takeover");
         issued.extend(old_caller.try_number(CALL));
-        database.seqdb(&REPLACE).ok();
+        follow_doctor(&database, "in the middle of a takeover");
         issued.push(app.number(CALL));
         assert_no_repeats(last, issued);
     }
@@ -136,4 +153,152 @@ fn the_function_can_be_put_back_after_it_was_lost_or_reverted() {
          CREATE FUNCTION g_sys_seq_nextval(name TEXT) RETURNS BIGINT READS SQL DATA RETURN seq_nextval(name)",
     );
     database.seqdb(&["doctor"]).ok();
+}
+
+/// The backquotes are for MariaDB, which has a NEXTVAL of its own.
+const BLOG: &str = "
+    CREATE TABLE sequence (name VARCHAR(50) PRIMARY KEY, current_value INT, increment INT);
+    INSERT INTO sequence VALUES ('busy', 0, 1), ('idle', -20, 10), ('down', 5, -1);
+    CREATE FUNCTION currval(seq_name VARCHAR(50)) RETURNS INT DETERMINISTIC
+      RETURN (SELECT current_value FROM sequence WHERE name = seq_name);
+    CREATE FUNCTION `nextval`(seq_name VARCHAR(50)) RETURNS INT DETERMINISTIC
+    BEGIN
+      UPDATE sequence SET current_value = current_value + increment WHERE name = seq_name;
+      RETURN currval(seq_name);
+    END";
+const BLOG_HEADING: &str = "A sequence table with a nextval function";
+
+/// Gives codes, and has a name that needs quoting in SQL and in a shell.
+const CODES: &str = "
+    CREATE TABLE IF NOT EXISTS codes (name VARCHAR(9) PRIMARY KEY, last INT);
+    INSERT IGNORE INTO codes VALUES ('bill', 41);
+    DROP FUNCTION IF EXISTS `Jo's ``$code`;
+    CREATE FUNCTION `Jo's ``$code`(kind CHAR(9)) RETURNS VARCHAR(9) CHARSET latin1 READS SQL DATA
+    BEGIN
+      UPDATE codes SET last = last + 1 WHERE name = kind;
+      RETURN (SELECT CONCAT('B', LPAD(last, 4, '0')) FROM codes WHERE name = kind);
+    END";
+const CODE: &str = "SELECT `Jo's ``$code`('bill')";
+const REPLACE_CODES: [&str; 4] = [
+    "import",
+    "--query",
+    "SELECT name, last + 1 AS start, 'B{n:4}' AS format, TRUE AS gapless FROM codes",
+    "--replace-function=jo's `$CODE",
+];
+
+#[test]
+fn the_blogs_function_is_taken_over_under_load() {
+    let server = Server::start(&[]);
+    let database = server.database();
+    let mut client = database.connect();
+    client.run(BLOG);
+    let replace = ["import", "--query", &from_manual(BLOG_HEADING), "--replace-function=nextval"];
+    let call = |_, client: &mut Client| client.try_number("SELECT `nextval`('busy')");
+    let calls = while_calling(&database.url, 8, call, || drop(database.seqdb(&replace).ok())).all_succeeded();
+    let last_of_old = client.number("SELECT currval('busy')");
+    assert!(calls.values.iter().any(|&value| value > last_of_old));
+    assert_no_repeats("across the swap", calls.values);
+
+    let page = std::fs::read_to_string(repository("docs/takeover.md")).unwrap();
+    client.run(page[page.find("DROP FUNCTION currval").unwrap()..].split_once("\n```").unwrap().0);
+    assert_eq!(client.one::<(i64, i64)>("SELECT `nextval`('idle'), `nextval`('down')"), (-10, 4));
+    assert_eq!(client.number("SELECT currval('idle')"), -10);
+}
+
+#[test]
+fn a_gapless_counter_in_use_goes_on_without_a_gap_and_as_codes() {
+    let server = Server::start(&[]);
+    let database = server.database();
+    database.connect().run(&CODES.replace("LPAD(last, 4", "LPAD(last, 8"));
+    let replace = REPLACE_CODES.map(|argument| argument.replace("{n:4}", "{n:8}"));
+    let call = |_, client: &mut Client| client.try_number(&format!("SELECT SUBSTRING({}, 2)", &CODE[7..]));
+    let swap = || drop(Outcome::of(database.command(&[]).args(replace)).ok());
+    let values = in_order(while_calling(&database.url, 4, call, swap).all_succeeded().values);
+    assert_eq!(values, Vec::from_iter((42..).take(values.len())));
+}
+
+#[test]
+fn every_command_knows_each_of_several_functions() {
+    let database = database();
+    old_application(&database);
+    let mut client = database.connect();
+    client.run(CODES);
+    database.seqdb(&REPLACE).ok();
+    // The swap waits for this transaction, which in turn needs the function that is already replaced.
+    let mut busy = database.connect();
+    busy.run(&format!("START TRANSACTION; {CODE}"));
+    std::thread::scope(|scope| {
+        scope.spawn(|| database.seqdb(&REPLACE_CODES).ok());
+        wait_until("the swap has begun", || client.number("SELECT COUNT(*) FROM seq_takeover") == 2);
+        busy.run(&format!("{CALL}; ROLLBACK"));
+    });
+    assert_eq!(client.text(CODE), "B0042");
+    database.seqdb(&["uninstall", "--yes"]).refuses("g_sys_seq_nextval depends").refuses("Jo's `$code depends");
+
+    client.run(CODES);
+    follow_doctor(&database, "Jo's `$code no longer calls seqdb");
+    assert_eq!(client.text(CODE), "B0043");
+
+    client.run("DROP FUNCTION `Jo's ``$code`");
+    database.seqdb(&["import", REPLACE_CODES[3]]).ok();
+    assert_eq!(client.text(&format!("SELECT CHARSET({})", &CODE[7..])), "latin1");
+
+    client.run("DELETE FROM seq_takeover");
+    database.seqdb(&["migrate", "--check"]).exits(1);
+    database.seqdb(&["migrate"]).ok().says("takeover of g_sys_seq_nextval").says("takeover of Jo's");
+    assert_eq!((client.number(CALL), client.text(CODE)), (100_000_001, "B0044".into()));
+}
+
+#[test]
+fn a_lost_record_does_not_finish_an_interrupted_takeover() {
+    let database = database();
+    let mut client = database.connect();
+    client.run(CODES);
+    let url = fatal_proxy(&database, |statement| statement.contains("FROM seq_saved_grant AS"));
+    database.seqdb_at(&url, &REPLACE_CODES).exits(2);
+    client.run("DELETE FROM seq_takeover; UPDATE codes SET last = 50");
+    database.seqdb(&["migrate"]).ok();
+    client.is_refused(CODE, UNSAFE, "half taken over");
+    database.seqdb(&["doctor"]).exits(1).says("--query that it had before");
+    database.seqdb(&["import", REPLACE_CODES[3]]).refuses("add --from or --query");
+    database.seqdb(&REPLACE_CODES).ok();
+    assert_eq!(client.text(CODE), "B0051");
+}
+
+#[test]
+fn a_takeover_that_cannot_work_is_refused_before_any_change() {
+    let database = database();
+    let mut client = database.connect();
+    client.run(
+        "CREATE FUNCTION by_id(id INT) RETURNS INT NO SQL RETURN 1;
+         CREATE FUNCTION of_two(a TEXT, b TEXT) RETURNS INT NO SQL RETURN 1;
+         CREATE FUNCTION rough(a TEXT) RETURNS FLOAT NO SQL RETURN 1;
+         CREATE FUNCTION fine(a TEXT) RETURNS INT NO SQL RETURN 1",
+    );
+    for (flag, cause) in [
+        ("", "needs the function's name"),
+        ("=missing", "no function missing"),
+        ("=by_id", "one text argument"),
+        ("=of_two", "one text argument"),
+        ("=rough", "returns float"),
+        ("=SEQ_NEXTVAL", "part of seqdb"),
+        ("=fine", "reach no key"),
+    ] {
+        let query = "SELECT 'a' AS name, 'acme' AS `key`, 5 AS start";
+        database.seqdb(&["import", "--query", query, &format!("--replace-function{flag}")]).refuses(cause);
+    }
+    assert_eq!(client.number("SELECT COUNT(*) FROM seq_sequences"), 0);
+}
+
+#[test]
+fn the_skip_stays_short_of_the_end() {
+    let database = database();
+    let mut client = database.connect();
+    client.run(BLOG);
+    // Its start moves on by one when the function is replaced, as if it were in use.
+    let query =
+        "SELECT 'n' AS name, 59 + (SELECT COUNT(*) FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE()
+        AND ROUTINE_COMMENT LIKE 'calls seqdb%') AS start, 100 AS max";
+    database.seqdb(&["import", "--query", query, "--replace-function=nextval"]).ok().says("skip 10");
+    assert_eq!(client.number("SELECT `nextval`('n')"), 70);
 }

@@ -1,9 +1,10 @@
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Connection, Outcome, or_dash, past_tense, print_table};
 use crate::admin::{Change, Effect};
-use crate::import::takeover::{self, Takeover};
-use crate::import::{Import, Preset, Row};
+use crate::import::takeover::Takeover;
+use crate::import::{Import, PRESETS, Preset, Row};
 use crate::install;
 
 /// Take over another generator's sequences. Stop the old generator first, or use --replace-function
@@ -11,13 +12,15 @@ use crate::install;
 #[command(after_help = "Examples:
   seqdb import --from starcloud --skip 1000 --dry-run
   seqdb import --from g-sys-sequence --replace-function
+  seqdb import --query \"SELECT name, value + 1 AS start FROM counters\" --replace-function=nextval
   seqdb import --query \"SELECT 'order_id' AS name, MAX(id) + 1 AS start FROM orders\"")]
 pub struct Arguments {
     /// A known scheme
-    #[arg(long, value_name = "PRESET", value_enum, ignore_case = true, required_unless_present = "query")]
-    from: Option<Preset>,
+    #[arg(long, value_name = "PRESET", value_parser = presets(), ignore_case = true,
+        required_unless_present_any = ["query", "replace_function"])]
+    from: Option<&'static Preset>,
     /// The scheme's table, if it has another name or is in another database
-    #[arg(long, value_name = "[DATABASE.]TABLE", conflicts_with = "query")]
+    #[arg(long, value_name = "[DATABASE.]TABLE", conflicts_with = "query", requires = "from")]
     table: Option<String>,
     /// A SELECT with the columns name and start (the first safe value), and perhaps key and any options
     #[arg(long, value_name = "SQL", conflicts_with = "from", allow_hyphen_values = true)]
@@ -26,38 +29,45 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true,
         value_parser = clap::value_parser!(i64).range(0..))]
     skip: i64,
-    /// Also turn g_sys_seq_nextval() into a call to seq_nextval(), while its callers keep running
-    #[arg(long)]
-    replace_function: bool,
+    /// Also turn the old generator's function into a call to seqdb, while its callers keep running.
+    /// Without --from or --query, repeat that function's takeover [default: the preset's function]
+    #[arg(long, value_name = "NAME")]
+    replace_function: Option<Option<String>>,
     /// Show each first value and why, and change nothing
     #[arg(long)]
     dry_run: bool,
 }
 
+fn presets() -> impl TypedValueParser<Value = &'static Preset> {
+    PossibleValuesParser::new(PRESETS.iter().map(|preset| PossibleValue::new(preset.name).help(preset.table)))
+        .try_map(|name| PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(&name)).ok_or("no such preset"))
+}
+
 pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcome> {
     let Arguments { from, table, query, skip, replace_function, dry_run } = arguments;
-    ensure!(
-        !replace_function || from == Some(Preset::GSysSequence),
-        "--replace-function goes only with --from g-sys-sequence"
-    );
-    let query = from.map(|preset| preset.query(table.as_deref())).or(query).unwrap_or_default();
+    let function = replace_function.map(|name| {
+        name.or(from.and_then(|preset| preset.function).map(String::from))
+            .context("--replace-function needs the function's name here, as in --replace-function=nextval")
+    });
+    let function = function.transpose()?;
+    let query = from.map(|preset| preset.query(table.as_deref())).or(query);
     let mut session = connection.session().await?;
     if !dry_run {
         install::take_turn(&mut session).await?;
     }
-    let takeover = if replace_function { Some(Takeover::check(&mut session).await?) } else { None };
+    if let Some(function) = function {
+        let takeover = Takeover::check(&mut session, &function, query, skip).await?;
+        let first = takeover.preview(&mut session).await?;
+        print(&if dry_run { first } else { takeover.run(&mut session, first).await? }, dry_run)?;
+        progress!("{function} {} {}", if dry_run { "would call" } else { "now calls" }, takeover.drawn_by());
+        progress!("Anything else that uses the old table, such as a currval function, must move to seqdb too.");
+        return Ok(Outcome::Fine);
+    }
+
+    let query = query.unwrap_or_default();
     let mut import = Import::preview(&mut session, &query, |_| skip).await?;
     if !dry_run {
         import.apply(&mut session).await?;
-    }
-
-    if let Some(takeover) = takeover {
-        if !dry_run {
-            import = takeover.run(&mut session, &query, import, skip).await?;
-        }
-        print(&import, dry_run)?;
-        progress!("{} {} seq_nextval", takeover::FUNCTION, if dry_run { "would call" } else { "now calls" });
-        return Ok(Outcome::Fine);
     }
     print(&import, dry_run)?;
     if import.rows.iter().zip(&import.effects).any(|(row, effect)| moved_from(row, effect).is_some()) {

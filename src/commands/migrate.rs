@@ -6,7 +6,7 @@ use super::{Connection, Outcome, past_tense};
 use crate::admin::file::{self, Declaration};
 use crate::admin::{self, Change};
 use crate::connect::{Session, errors};
-use crate::import::upkeep::{self, Trouble};
+use crate::import::upkeep;
 use crate::install::{self, SPARE_TABLES, preflight, state::Pool};
 use crate::schema::Release;
 
@@ -36,10 +36,10 @@ pub async fn run(Arguments { dry_run, check, config }: Arguments, connection: &C
 
     let release = Release::current();
     let plan = install::migrate(&mut session, &release, SPARE_TABLES, |step| Ok(result!("done: {step}")?)).await?;
-    let repair = takeover_repair(&mut session).await?;
-    if let Some(step) = &repair {
-        upkeep::repair(&mut session).await.with_context(|| format!("cannot {step}"))?;
-        result!("done: {step}")?;
+    let repairs = upkeep::repairs(&mut session).await?;
+    for repair in &repairs {
+        repair.apply(&mut session).await.with_context(|| format!("cannot {repair}"))?;
+        result!("done: {repair}")?;
     }
     let (requests, expected) = file::pending(&mut session, &declarations).await?;
     if !requests.is_empty() {
@@ -48,18 +48,10 @@ pub async fn run(Arguments { dry_run, check, config }: Arguments, connection: &C
             result!("{} {}", past_tense(effect.change), request.name)?;
         }
     }
-    let is_unchanged = plan.steps.is_empty() && repair.is_none() && requests.is_empty();
+    let is_unchanged = plan.steps.is_empty() && repairs.is_empty() && requests.is_empty();
     let pool_size = Pool::read(&mut session.conn).await?.size;
     result!("{}up to date: {}", if is_unchanged { "already " } else { "" }, release.summary(pool_size))?;
     Ok(Outcome::Fine)
-}
-
-/// A takeover's other troubles need the old table, and so are left to `import`.
-async fn takeover_repair(session: &mut Session) -> Result<Option<String>> {
-    Ok(match upkeep::trouble(session).await? {
-        Some(Trouble::BrokenDefiner(definer)) => Some(upkeep::repair_step(&definer)),
-        _ => None,
-    })
 }
 
 /// Gives whether anything is pending.
@@ -71,7 +63,7 @@ async fn preview(session: &mut Session, declarations: Vec<Declaration>, is_check
     let plan = install::plan(session, &release, SPARE_TABLES).await?;
     let mut lines: Vec<String> = plan.steps.iter().map(|step| step.description.clone()).collect();
     if plan.can_administer {
-        lines.extend(takeover_repair(session).await?);
+        lines.extend(upkeep::repairs(session).await?.iter().map(ToString::to_string));
         let (requests, effects) = file::pending(session, &declarations).await?;
         admin::tables_needed(session, &effects).await?;
         lines.extend(requests.iter().zip(effects).map(|(request, effect)| {

@@ -1,9 +1,9 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use mysql_async::prelude::Queryable;
 
 use super::{Connection, Outcome, confirm, list, or_dash, print_table};
 use crate::connect::{Privileges, Session};
-use crate::import::takeover;
+use crate::import::upkeep;
 use crate::install::{self, preflight, state::State, uninstall};
 use crate::positions::Sequence;
 use crate::schema::Release;
@@ -21,11 +21,7 @@ pub async fn run(Arguments { yes }: Arguments, connection: &Connection) -> Resul
     let mut session = connection.session().await?;
     preflight::check_server(&session.server)?;
     Privileges::read(&mut session).await?.require(&["SELECT", "DROP", "ALTER ROUTINE"])?;
-    ensure!(
-        !takeover::is_replaced(&mut session).await?,
-        "function {} depends on seqdb: replace it or drop it first",
-        takeover::FUNCTION
-    );
+    upkeep::refuse_uninstall(&mut session).await?;
     for caller in uninstall::callers(&mut session).await? {
         progress!("{caller} draws from seqdb, and will fail without it");
     }

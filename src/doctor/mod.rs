@@ -52,7 +52,7 @@ pub async fn examine(session: &mut Session) -> Result<Vec<Finding>> {
             }
         }
         if state.has_table("seq_takeover") {
-            findings.extend(upkeep::trouble(session).await?.map(|trouble| needs_action(trouble.to_string())));
+            findings.extend(upkeep::troubles(session).await?.iter().map(|trouble| needs_action(trouble.to_string())));
         }
     } else {
         findings.push(needs_action("seqdb is not installed in this database: run seqdb migrate".into()));

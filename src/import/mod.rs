@@ -1,7 +1,10 @@
 //! Takes over another generator's sequences. Where each goes on from is worked out by `seq_import`.
 
+mod function;
 mod preset;
+mod record;
 mod row;
+mod swap;
 pub mod takeover;
 pub mod upkeep;
 
@@ -9,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 
-pub use preset::Preset;
+pub use preset::{PRESETS, Preset};
 pub use row::Row;
 
 use crate::admin::{self, Change, Effect, Request};

@@ -3,27 +3,45 @@
 use crate::schema::render;
 use crate::text::sql_identifier;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Preset {
-    /// g_sys_sequence, read by g_sys_seq_nextval()
-    GSysSequence,
-    /// starcloud_global_sequence
-    Starcloud,
-    /// t_dbUniqueId
-    DbUniqueId,
-    /// autonumber
-    Autonumber,
+pub struct Preset {
+    pub name: &'static str,
+    pub table: &'static str,
+    /// The stored function that draws from the table, if the scheme has one.
+    pub function: Option<&'static str>,
+    query_of: fn(String) -> String,
 }
+
+pub static PRESETS: [Preset; 4] = [
+    Preset {
+        name: "g-sys-sequence",
+        table: "g_sys_sequence",
+        function: Some("g_sys_seq_nextval"),
+        query_of: |table| render!("presets/g-sys-sequence.sql", table: String = table),
+    },
+    Preset {
+        name: "starcloud",
+        table: "starcloud_global_sequence",
+        function: None,
+        query_of: |table| render!("presets/starcloud.sql", table: String = table),
+    },
+    Preset {
+        name: "db-unique-id",
+        table: "t_dbUniqueId",
+        function: None,
+        query_of: |table| render!("presets/db-unique-id.sql", table: String = table),
+    },
+    Preset {
+        name: "autonumber",
+        table: "autonumber",
+        function: None,
+        query_of: |table| render!("presets/autonumber.sql", table: String = table),
+    },
+];
 
 impl Preset {
     /// `table` may be `database.table`.
-    pub fn query(self, table: Option<&str>) -> String {
-        let or = |default| table.unwrap_or(default).splitn(2, '.').map(sql_identifier).collect::<Vec<_>>().join(".");
-        match self {
-            Self::GSysSequence => render!("presets/g-sys-sequence.sql", table: String = or("g_sys_sequence")),
-            Self::Starcloud => render!("presets/starcloud.sql", table: String = or("starcloud_global_sequence")),
-            Self::DbUniqueId => render!("presets/db-unique-id.sql", table: String = or("t_dbUniqueId")),
-            Self::Autonumber => render!("presets/autonumber.sql", table: String = or("autonumber")),
-        }
+    pub fn query(&self, table: Option<&str>) -> String {
+        let parts: Vec<String> = table.unwrap_or(self.table).splitn(2, '.').map(sql_identifier).collect();
+        (self.query_of)(parts.join("."))
     }
 }
