@@ -74,8 +74,9 @@ async fn blocker(session: &mut Session) -> String {
         found = session.conn.query_first(OLDEST_TRANSACTION).await;
     }
     match found {
+        // A guess, so no KILL is offered: pasted, it could end an innocent transaction.
         Ok(Some((id, account, seconds))) => {
-            format!(", likely on connection {id} ({account}, open for {seconds}s; KILL {id} ends it)")
+            format!(", likely on connection {id} ({account}, open for {seconds}s)")
         }
         Err(error) if errors::is_denied(&error) => " (with the PROCESS privilege, seqdb could name it)".into(),
         _ => String::new(),
