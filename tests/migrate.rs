@@ -13,7 +13,7 @@ fn a_dry_run_and_a_second_run_change_nothing() {
     assert_eq!(log_size(), before);
 
     database.write_file("seqdb.toml", "[sequences.n]\nstart = 5");
-    database.seqdb(&["migrate"]).ok().says("routines version 1 (checksum ");
+    database.seqdb(&["migrate"]).ok().says("routines version 2 (checksum ");
     let installed = log_size();
     assert!(installed > before);
     assert!(database.objects().iter().all(|name| name.starts_with("seq_")));
@@ -73,12 +73,10 @@ fn a_dump_without_routines_is_mended_and_no_counter_moves() {
 }
 
 #[test]
-fn a_newer_database_an_edited_migration_and_a_lost_table_are_refused() {
+fn a_newer_database_is_refused() {
     for (damage, cause) in [
         ("UPDATE seq_install SET routines_version = 99", "newer seqdb"),
         ("INSERT INTO seq_migration VALUES (99, 'later', NULL, NULL)", "newer seqdb"),
-        ("UPDATE seq_migration SET checksum = 'odd'", "edited"),
-        ("DROP TABLE seq_definition", "seq_definition is missing"),
     ] {
         let database = database();
         database.connect().run(&format!("DROP FUNCTION seq_recall; {damage}"));
@@ -87,6 +85,19 @@ fn a_newer_database_an_edited_migration_and_a_lost_table_are_refused() {
         database.seqdb(&["doctor"]).exits(1).says(cause);
         assert_eq!(database.objects(), before);
     }
+}
+
+#[test]
+fn an_edited_history_is_refused_with_a_remedy_that_moves_no_counter() {
+    let database = database();
+    let mut client = database.connect();
+    client.run("CALL seq_create('n', '{}'); SELECT seq_nextval('n'); UPDATE seq_migration SET checksum = 'odd'");
+    database.seqdb(&["doctor"]).exits(1);
+    let refusal = database.seqdb(&["migrate"]).refuses("edited");
+    client.run(refusal.stderr.rsplit_once("run: ").unwrap().1.trim());
+    database.seqdb(&["migrate"]).ok();
+    database.seqdb(&["doctor"]).ok();
+    assert_eq!(client.next("n"), 2);
 }
 
 #[test]

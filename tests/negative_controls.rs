@@ -1,6 +1,7 @@
 //! The tests can fail: with a safeguard cut out of the routines, the same scenarios repeat a value.
 
-use seqdb::schema::{Release, script};
+use seqdb::install::script;
+use seqdb::schema::Release;
 
 use crate::common::*;
 use crate::{copies, replication};

@@ -90,7 +90,7 @@ fn collations_may_differ_and_change() {
     let database = empty_database();
     let mut client = database.connect();
     client.run(&format!("ALTER DATABASE {0} CHARACTER SET latin1; USE {0}", database.name));
-    for statement in seqdb::schema::script::statements(&seqdb::schema::Release::current(), 8) {
+    for statement in seqdb::install::script::statements(&seqdb::schema::Release::current(), 8) {
         client.run(&statement);
     }
     exercise(&mut database.connect(), "latin1");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mysql::prelude::Queryable;
 use seqdb::connect::{Address, Target};
-use seqdb::schema::{Release, Role, Routine};
+use seqdb::schema::{Release, Role, Routine, Upgrade};
 
 use crate::common::*;
 
@@ -19,8 +19,7 @@ fn next_release() -> Release {
     }
     let mut release = Release::current();
     let name = format!("V{}__notes", release.last_migration() + 1);
-    let migration = refinery::Migration::unapplied(&name, "ALTER TABLE seq_definition ADD COLUMN note TEXT");
-    release.migrations.push(migration.unwrap());
+    release.upgrades.push(Upgrade::new(&name, "ALTER TABLE seq_definition ADD COLUMN note TEXT"));
     Release { version: release.version + 1, routines: changed_routines, ..release }
 }
 
@@ -89,13 +88,17 @@ fn a_long_transaction_is_named_and_callers_get_through_meanwhile() {
     let named = format!("connection {} ", blocker.0.connection_id());
     server.add_bystander();
 
-    for change in [&["migrate"][..], &["alter", "n0", "--cache", "5"]] {
+    // Lack of a spare table fails no deployment.
+    for (change, status) in [(&["migrate"][..], 0), (&["alter", "n0", "--cache", "5"], 2)] {
         let draw = |_, client: &mut Client| client.try_number("SELECT seq_nextval('n0')");
         let calls = while_calling(&database.url, 4, draw, || {
-            Outcome::of(database.command(change).args(["--lock-wait", "7s"])).refuses(&named);
+            let outcome = Outcome::of(database.command(change).args(["--lock-wait", "7s"])).exits(status);
+            assert!(outcome.stderr.contains(&named), "{}", outcome.stderr);
         });
         assert!(calls.all_succeeded().slowest < Duration::from_secs(6), "a caller waited for the whole change");
     }
+    database.seqdb(&["migrate", "--check"]).ok().says("optional: ");
+    database.seqdb(&["doctor"]).ok().says("few spare ticket tables");
     blocker.run("COMMIT");
     database.seqdb(&["migrate"]).ok().says("pool of 10");
 }

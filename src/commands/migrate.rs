@@ -1,13 +1,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use mysql_async::prelude::Queryable;
 
 use super::{Connection, Outcome, past_tense};
 use crate::admin::file::{self, Declaration};
 use crate::admin::{self, Change};
 use crate::connect::{Session, errors};
 use crate::import::upkeep;
-use crate::install::{self, SPARE_TABLES, preflight, state::Pool};
+use crate::install::{self, Goal, Plan, SPARE_TABLES, preflight, state::Pool};
 use crate::schema::Release;
 
 /// Install, upgrade or repair, and then apply seqdb.toml. Safe on every deployment
@@ -23,19 +24,27 @@ pub struct Arguments {
     /// The file of sequences [default: ./seqdb.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Put a lost table back empty, although values may then repeat. First give each sequence in the
+    /// file a start past your data, and take dropped ones out. Afterwards run seqdb audit --catch-up
+    #[arg(long)]
+    accept_loss: bool,
 }
 
-pub async fn run(Arguments { dry_run, check, config }: Arguments, connection: &Connection) -> Result<Outcome> {
+pub async fn run(
+    Arguments { dry_run, check, config, accept_loss }: Arguments,
+    connection: &Connection,
+) -> Result<Outcome> {
     let path = config.or_else(|| file::in_folder(Path::new(".")));
     let declarations = path.as_deref().map(file::read).transpose()?.unwrap_or_default();
     let mut session = connection.session().await?;
+    let goal = Goal { free_tables: SPARE_TABLES, accepts_loss: accept_loss, ..Goal::default() };
     if dry_run || check {
-        let is_pending = preview(&mut session, declarations, check).await?;
+        let is_pending = preview(&mut session, declarations, goal, check).await?;
         return Ok(Outcome::finding_if(check && is_pending));
     }
 
     let release = Release::current();
-    let plan = install::migrate(&mut session, &release, SPARE_TABLES, |step| Ok(result!("done: {step}")?)).await?;
+    let plan = bring_up_to_date(&mut session, &release, goal).await?;
     let repairs = upkeep::repairs(&mut session).await?;
     for repair in &repairs {
         repair.apply(&mut session).await.with_context(|| format!("cannot {repair}"))?;
@@ -54,14 +63,39 @@ pub async fn run(Arguments { dry_run, check, config }: Arguments, connection: &C
     Ok(Outcome::Fine)
 }
 
+async fn bring_up_to_date(session: &mut Session, release: &Release, goal: Goal) -> Result<Plan> {
+    install::take_turn(session).await?;
+    let plan = install::plan(session, release, goal).await?;
+    report_losses(&plan)?;
+    match install::carry_out(session, release, &plan, |step| Ok(result!("done: {step}")?)).await {
+        // Lack of a spare table is no reason to fail a deployment, but a lost connection is.
+        Err(error) if plan.only_grows_pool && session.conn.ping().await.is_ok() => {
+            progress!("no spare ticket tables were added this time: {}", errors::describe_chain(&error));
+        }
+        outcome => outcome?,
+    }
+    Ok(plan)
+}
+
+fn report_losses(plan: &Plan) -> Result<()> {
+    Ok(plan.lost.iter().try_for_each(|loss| result!("lost: {loss}"))?)
+}
+
 /// Gives whether anything is pending.
-async fn preview(session: &mut Session, declarations: Vec<Declaration>, is_check: bool) -> Result<bool> {
+async fn preview(session: &mut Session, declarations: Vec<Declaration>, goal: Goal, is_check: bool) -> Result<bool> {
     if is_check {
         preflight::check_visibility(session).await?;
     }
     let release = Release::current();
-    let plan = install::plan(session, &release, SPARE_TABLES).await?;
+    let plan = install::plan(session, &release, goal).await?;
+    report_losses(&plan)?;
     let mut lines: Vec<String> = plan.steps.iter().map(|step| step.description.clone()).collect();
+    if plan.only_grows_pool {
+        lines.drain(..).try_for_each(|line| result!("optional: {line}"))?;
+    }
+    if plan.is_partly_blind {
+        progress!("this account cannot see the routines' bodies, so only their stamps were checked");
+    }
     if plan.can_administer {
         lines.extend(upkeep::repairs(session).await?.iter().map(ToString::to_string));
         let (requests, effects) = file::pending(session, &declarations).await?;
@@ -78,8 +112,9 @@ async fn preview(session: &mut Session, declarations: Vec<Declaration>, is_check
     for line in &lines {
         result!("pending: {line}")?;
     }
+    plan.refuse_dangerous_losses()?;
     if lines.is_empty() {
-        result!("up to date: {}", release.summary(plan.pool_size))?;
+        result!("up to date: {}", release.summary(Pool::read(&mut session.conn).await?.size))?;
     } else if let Err(refusal) = preflight::check(session, &plan).await {
         // A check may well run under an account that is not meant to install.
         if !is_check {

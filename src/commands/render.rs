@@ -1,13 +1,15 @@
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Outcome;
+use crate::install::script::{self, Origin};
 use crate::output;
-use crate::schema::{MAX_POOL_SIZE, MIN_POOL_SIZE, Release, SCRIPT_POOL_SIZE, script};
+use crate::schema::{MAX_POOL_SIZE, MIN_POOL_SIZE, PAST_RELEASES, Release, SCRIPT_POOL_SIZE};
 
 /// Print the install SQL, with no connection
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  seqdb render | mysql shop\n  seqdb render --format plain --pool-size 32 > seqdb.sql"
+    after_help = "Examples:\n  seqdb render | mysql shop\n  seqdb render --from 0.1.0 | mysql shop\n  seqdb render --format plain --pool-size 32 > seqdb.sql"
 )]
 pub struct Arguments {
     /// What will run the script
@@ -17,6 +19,17 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = SCRIPT_POOL_SIZE,
         value_parser = clap::value_parser!(u16).range(i64::from(MIN_POOL_SIZE)..=i64::from(MAX_POOL_SIZE)))]
     pool_size: u16,
+    /// Print the upgrade from this release, which is safe under load. With "current", the script
+    /// grows the pool
+    #[arg(long, value_name = "VERSION", value_parser = origins())]
+    from: Option<Origin>,
+}
+
+fn origins() -> impl TypedValueParser<Value = Origin> {
+    let names = PAST_RELEASES.iter().map(|past| past.name).chain(["current"]);
+    let origin =
+        |name: String| PAST_RELEASES.iter().find(|past| past.name == name).map_or(Origin::Current, Origin::Past);
+    PossibleValuesParser::new(names).map(origin)
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -29,8 +42,8 @@ enum Format {
     Json,
 }
 
-pub fn run(Arguments { format, pool_size }: Arguments) -> Result<Outcome> {
-    let statements = script::statements(&Release::current(), pool_size);
+pub fn run(Arguments { format, pool_size, from }: Arguments) -> Result<Outcome> {
+    let statements = script::statements_from(from.unwrap_or(Origin::Nothing), &Release::current(), pool_size);
     match format {
         Format::Mysql => output::write(&script::with_delimiter(&statements)),
         Format::Plain => output::write(&script::plain(&statements)),

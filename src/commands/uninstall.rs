@@ -1,11 +1,10 @@
 use anyhow::{Context, Result};
 use mysql_async::prelude::Queryable;
 
-use super::{Connection, Outcome, confirm, list, or_dash, print_table};
-use crate::connect::{Privileges, Session};
+use super::{Connection, Outcome, confirm, or_dash, print_table};
+use crate::connect::{Privileges, Session, errors};
 use crate::import::upkeep;
 use crate::install::{self, preflight, state::State, uninstall};
-use crate::positions::Sequence;
 use crate::schema::Release;
 
 /// Print each sequence's position, and remove all that seqdb installed
@@ -33,23 +32,31 @@ pub async fn run(Arguments { yes }: Arguments, connection: &Connection) -> Resul
     let release = Release::current();
     let state = State::read(&mut session, &release).await?;
     state.refuse_if_newer(&release)?;
-    let has_positions = ["seq_definition", "seq_counter", "seq_mark"].iter().all(|name| state.has_table(name))
-        && session.conn.query_first::<u8, _>("SELECT 1 FROM seq_definition LIMIT 1").await?.is_some();
-    if has_positions {
-        Sequence::all(&mut session.conn).await.context("cannot read the positions, so nothing was removed")?;
-    }
-
+    let is_sound = state.views.checksum.is_some();
     uninstall::drop_routines(&mut session, &state, &release).await?;
-    if has_positions {
-        print_positions(&mut session).await?;
+    if state.remains.has_sequences {
+        match print_positions(&mut session, &release, &state).await {
+            Err(error) if !is_sound => progress!("the positions cannot be read: {}", errors::describe_chain(&error)),
+            printed => printed.context("cannot read the positions, so the tables stay")?,
+        }
     }
     uninstall::drop_tables(&mut session, &state).await?;
     progress!("seqdb is no longer in {}", session.target.database());
     Ok(Outcome::Fine)
 }
 
-async fn print_positions(session: &mut Session) -> Result<()> {
-    list::print(&Sequence::all(&mut session.conn).await?)?;
+/// Reads only columns that every release's views have.
+async fn print_positions(session: &mut Session, release: &Release, state: &State) -> Result<()> {
+    if state.views.checksum.is_none() {
+        for view in release.views(state.last_ticket_table()) {
+            session.run_patiently(&view).await?;
+        }
+    }
+    let query = "SELECT name, kind, last_issued, next_value, increment, format FROM seq_sequences ORDER BY name";
+    let row = |(name, kind, last, next, step, format): (_, _, Option<i64>, Option<i64>, i64, Option<String>)| {
+        [name, kind, or_dash(last), or_dash(next), step.to_string(), or_dash(format)]
+    };
+    print_table(["NAME", "KIND", "LAST", "NEXT", "INCREMENT", "FORMAT"], session.conn.query_map(query, row).await?)?;
     let query = "SELECT name, counter_key, period, last_issued, next_value FROM seq_counters
         WHERE LENGTH(counter_key) > 0 OR NOT is_current ORDER BY name, counter_key, period";
     let row = |(name, key, period, last, next): (_, _, _, Option<i64>, Option<i64>)| {

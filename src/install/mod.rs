@@ -3,25 +3,31 @@
 //! Every step leaves a working install, and the plan comes from what is there and not from a
 //! record of progress. So an interrupted run needs no recovery but another run.
 
+mod ddl;
 pub(crate) mod grants;
 mod history;
+mod losses;
 mod plan;
 pub(crate) mod preflight;
+pub mod script;
 pub(crate) mod state;
 pub(crate) mod uninstall;
+mod views;
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use mysql_async::prelude::Queryable;
+use refinery::Target;
 use tokio::time::sleep;
 
+use ddl::Ddl;
 use plan::Work;
-pub use plan::{Plan, SPARE_TABLES};
+pub use plan::{Goal, Plan, SPARE_TABLES};
 use state::State;
 
 use crate::connect::Session;
-use crate::schema::{INSTALL_LOCK, Release};
+use crate::schema::{INSTALL_LOCK, Release, Routine};
 
 /// Each change to a routine makes callers prepare their statements anew, and MySQL fails a
 /// statement that has to do so three times running (error 1615).
@@ -46,12 +52,11 @@ pub async fn take_turn(session: &mut Session) -> Result<()> {
     Ok(session.conn.query_drop("SET wait_timeout = 120").await?)
 }
 
-/// What it takes to install the release with this many ticket tables free.
-pub async fn plan(session: &mut Session, release: &Release, free_tables: usize) -> Result<Plan> {
-    Plan::new(&State::read(session, release).await?, release, free_tables)
+pub async fn plan(session: &mut Session, release: &Release, goal: Goal) -> Result<Plan> {
+    Plan::new(&State::read(session, release).await?, release, goal)
 }
 
-/// Installs, upgrades or repairs. `done` hears of each step.
+/// Installs, upgrades or repairs, and leaves this many ticket tables free. `done` hears of each step.
 pub async fn migrate(
     session: &mut Session,
     release: &Release,
@@ -59,35 +64,65 @@ pub async fn migrate(
     done: impl Fn(&str) -> Result<()>,
 ) -> Result<Plan> {
     take_turn(session).await?;
-    let plan = plan(session, release, free_tables).await?;
-    preflight::check(session, &plan).await?;
+    let plan = plan(session, release, Goal { free_tables, ..Goal::default() }).await?;
+    carry_out(session, release, &plan, done).await?;
+    Ok(plan)
+}
+
+/// The session must have held the turn since before the plan was made.
+pub async fn carry_out(
+    session: &mut Session,
+    release: &Release,
+    plan: &Plan,
+    done: impl Fn(&str) -> Result<()>,
+) -> Result<()> {
+    preflight::check(session, plan).await?;
     // The turn is a lock on this server alone.
     let hint = if session.server.may_have_other_primaries() {
         " (if seqdb also ran on another primary, run seqdb migrate again, on one)"
     } else {
         ""
     };
+    let mut ddl = Ddl::new(session, plan.is_live && !plan.steps.is_empty()).await?;
     for step in &plan.steps {
         for work in &step.work {
-            if let Err(error) = perform(session, release, work).await {
-                grants::settle(session).await;
+            if let Err(error) = perform(&mut ddl, release, work, plan.is_live).await {
+                grants::settle(ddl.session).await;
                 return Err(error.context(format!("cannot {}{hint}", step.description)));
-            }
-            if plan.is_live && matches!(work, Work::Routine(_)) {
-                sleep(PAUSE_BETWEEN_CHANGES).await;
             }
         }
         done(&step.description)?;
     }
-    Ok(plan)
+    plan.refuse_dangerous_losses()
 }
 
-async fn perform(session: &mut Session, release: &Release, work: &Work) -> Result<()> {
+async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work, is_live: bool) -> Result<()> {
+    let pause = || sleep(if is_live { PAUSE_BETWEEN_CHANGES } else { Duration::ZERO });
+    let mut replace = async |routine: &Routine| {
+        pause().await;
+        ddl.replace(routine, release.version).await
+    };
     match work {
-        Work::Migrations => history::migrate(session, release).await,
-        Work::Sql(statement) | Work::Routine(statement) => session.run_patiently(statement).await,
-        Work::SaveGrants(routine) => grants::save(session, routine).await,
-        Work::RestoreGrants => grants::restore(session).await,
+        Work::Replace(routine) => replace(routine).await,
+        Work::Swap(inner) => {
+            for routine in [&inner.standby(&inner.body), inner, &inner.empty_standby()] {
+                replace(routine).await?;
+            }
+            Ok(())
+        }
+        Work::Create(routine) => {
+            pause().await;
+            ddl.create(routine, release.version).await
+        }
+        Work::Drop(statement) => {
+            pause().await;
+            ddl.run(statement).await
+        }
+        Work::Sql(statement) => ddl.run(statement).await,
+        Work::RunMigrations(_) => history::migrate(ddl, release, Target::Latest).await,
+        Work::RecordMigrations(_) => history::migrate(ddl, release, Target::Fake).await,
+        Work::SaveGrants(routine) => grants::save(ddl.session, routine).await,
+        Work::RestoreGrants => grants::restore(ddl.session).await,
     }
 }
 

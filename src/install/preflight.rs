@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Plan, grants};
 use crate::connect::{Privileges, Server, Session, errors};
 
-const TO_INSTALL: [&str; 10] = [
+pub(super) const TO_INSTALL: [&str; 10] = [
     "SELECT",
     "INSERT",
     "UPDATE",
@@ -24,7 +24,8 @@ pub async fn check(session: &mut Session, plan: &Plan) -> Result<()> {
         return Ok(());
     }
     let privileges = Privileges::read(session).await?;
-    privileges.require(&TO_INSTALL)?;
+    let to_upgrade = plan.alters_tables.then_some("ALTER");
+    privileges.require(&TO_INSTALL.into_iter().chain(to_upgrade).collect::<Vec<_>>())?;
     if plan.creates_functions {
         check_function_creation(session, &privileges).await?;
     }

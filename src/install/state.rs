@@ -3,14 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
-use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
+use mysql_async::{Conn, Row};
 use refinery::Migration;
 
 use super::history;
+use super::losses::Remains;
+use super::views::Views;
 use crate::connect::{Session, errors};
 use crate::schema::{
-    Dialect, HISTORY_TABLE, MAX_POOL_SIZE, MIN_POOL_SIZE, Release, SQL_MODE, STAMP_PREFIX, TICKET_TABLE_PREFIX,
+    Dialect, HISTORY_TABLE, MAX_POOL_SIZE, MIN_POOL_SIZE, PAST_RELEASES, PastRelease, Release, SQL_MODE, STAMP_PREFIX,
+    changes_in, ticket_table,
 };
 
 /// The pool grows by this many tables at a time.
@@ -18,7 +21,8 @@ const POOL_STEP: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Table {
-    Ours,
+    /// With the number of changes of layout that it has had.
+    Ours(usize),
     View,
     Foreign,
 }
@@ -35,7 +39,17 @@ pub struct StoredRoutine {
 
 impl StoredRoutine {
     pub fn is_stamped(&self) -> bool {
-        self.comment.starts_with(STAMP_PREFIX)
+        self.version().is_some()
+    }
+
+    /// The routines version in its stamp.
+    pub fn version(&self) -> Option<u32> {
+        self.comment.strip_prefix(STAMP_PREFIX)?.split(' ').next()?.parse().ok()
+    }
+
+    /// A routine that seqdb made, of which nothing more is known.
+    pub fn stamped(comment: String, is_function: bool) -> Self {
+        Self { comment, body: None, runs_as_definer: is_function, has_our_settings: true, definer: String::new() }
     }
 }
 
@@ -59,6 +73,7 @@ impl Pool {
     }
 }
 
+#[derive(Default)]
 pub struct State {
     pub dialect: Dialect,
     pub tables: BTreeMap<String, Table>,
@@ -68,8 +83,17 @@ pub struct State {
     pub broken_definers: BTreeSet<String>,
     pub history: Vec<Migration>,
     pub routines_version: u32,
-    pub views_checksum: String,
+    /// The last version whose upgrade has finished.
+    pub tables_version: i32,
+    /// How often sequences have been created, altered or dropped, if that is known.
+    pub changes: Option<i64>,
+    pub views: Views,
+    /// Tables that lack rows which can be made again.
+    pub unfilled: BTreeSet<&'static str>,
+    pub remains: Remains,
     pub pool: Pool,
+    /// The last ticket table that a sequence has.
+    pub last_slot: u16,
     pub has_saved_grants: bool,
 }
 
@@ -80,30 +104,71 @@ impl State {
             dialect: session.server.dialect,
             tables: read_tables(conn).await?,
             routines: read_routines(conn).await?,
-            broken_definers: BTreeSet::new(),
-            history: Vec::new(),
-            routines_version: 0,
-            views_checksum: String::new(),
-            pool: Pool::default(),
-            has_saved_grants: false,
+            ..Self::default()
         };
-        if state.is_installed() {
+        if state.has_table(HISTORY_TABLE) {
             state.history = history::read(conn).await?;
         }
-        if ["seq_install", "seq_definition", "seq_saved_grant"].iter().all(|name| state.has_table(name)) {
-            let query =
-                "SELECT routines_version, views_checksum, EXISTS (SELECT 1 FROM seq_saved_grant) FROM seq_install";
-            (state.routines_version, state.views_checksum, state.has_saved_grants) =
-                conn.query_first(query).await?.unwrap_or_default();
-            state.pool = Pool::read(conn).await?;
-            state.find_broken_definers(conn, release).await?;
+        let mut views_checksum = String::new();
+        // The columns differ between versions.
+        if state.has_table("seq_install")
+            && let Some(row) = conn.query_first::<Row, _>("SELECT * FROM seq_install").await?
+        {
+            state.routines_version = row.get("routines_version").unwrap_or_default();
+            state.tables_version = row.get("tables_version").unwrap_or_default();
+            state.pool.size = row.get("pool_size").unwrap_or_default();
+            state.changes = row.get("changes");
+            views_checksum = row.get("views_checksum").unwrap_or_default();
         }
+        // Nothing more is known of a newer layout.
+        if state.refuse_if_newer(release).is_err() {
+            return Ok(state);
+        }
+        state.views = Views::read(conn, &views_checksum).await?;
+        state.remains = Remains::read(conn, &state).await?;
+        if state.has_table("seq_definition") {
+            let query = "SELECT COUNT(*), IFNULL(MAX(slot), 0) FROM seq_definition WHERE slot > 0";
+            (state.pool.used, state.last_slot) = conn.query_first(query).await?.unwrap_or_default();
+        }
+        state.has_saved_grants = holds(conn, "EXISTS (SELECT 1 FROM seq_saved_grant)").await?;
+        for table in &release.tables {
+            if let Some(refill) = &table.refill
+                && holds(conn, refill.is_needed).await?
+            {
+                state.unfilled.insert(table.name);
+            }
+        }
+        state.find_broken_definers(conn, release).await?;
         Ok(state)
+    }
+
+    /// What a script takes to be there: a past release's install, or else this one's with a smaller pool.
+    pub fn assumed(release: &Release, past: Option<&PastRelease>) -> Self {
+        let tables_version = past.map_or(release.last_migration(), |past| past.tables_version);
+        let routines_version = past.map_or(release.version, |past| past.routines_version);
+        let routines: Vec<(&str, String)> = match past {
+            Some(past) => past.routines().map(|(kind, name)| (kind, name.into())).collect(),
+            None => release.routines_and_standbys(MIN_POOL_SIZE).into_iter().map(|it| (it.kind, it.name)).collect(),
+        };
+        let stored = |(kind, name): (&str, String)| {
+            let stamp = format!("{STAMP_PREFIX}{routines_version}");
+            ((kind.into(), name), StoredRoutine::stamped(stamp, kind == "FUNCTION"))
+        };
+        let tables = release.tables.iter().filter(|table| table.since <= tables_version);
+        let migrations = release.upgrades.iter().map(|upgrade| upgrade.expand.clone());
+        Self {
+            tables: tables.map(|table| (table.name.into(), Table::Ours(0))).collect(),
+            routines: routines.into_iter().map(stored).collect(),
+            history: migrations.filter(|migration| migration.version() <= tables_version).collect(),
+            routines_version,
+            tables_version,
+            ..Self::default()
+        }
     }
 
     pub fn refuse_if_newer(&self, release: &Release) -> Result<()> {
         ensure!(
-            self.routines_version <= release.version
+            self.newest_version() <= release.version
                 && self.history.iter().all(|applied| applied.version() <= release.last_migration()),
             "a newer seqdb has upgraded this database, and this one ({}) leaves it alone: use the newer one",
             env!("CARGO_PKG_VERSION")
@@ -111,12 +176,34 @@ impl State {
         Ok(())
     }
 
+    /// Something of seqdb's is here.
     pub fn is_installed(&self) -> bool {
-        self.has_table(HISTORY_TABLE)
+        self.views.are_ours
+            || self.tables.values().any(|table| matches!(table, Table::Ours(_)))
+            || self.routines.values().any(StoredRoutine::is_stamped)
+    }
+
+    /// The kind and name of each routine that the installed version has. seqdb installs only where its
+    /// names are free, so these are its own even if someone has edited the stamp away.
+    pub fn own_routines(&self, release: &Release) -> BTreeSet<(String, String)> {
+        let is_current = self.newest_version() >= release.version
+            || self.history.last().is_some_and(|last| last.version() >= release.last_migration());
+        let past = PAST_RELEASES.iter().find(|past| past.routines_version >= self.newest_version());
+        match past.filter(|_| !is_current) {
+            _ if !self.is_installed() => BTreeSet::new(),
+            Some(past) => past.routines().map(|(kind, name)| (kind.into(), name.into())).collect(),
+            None => {
+                release.routines_and_standbys(MIN_POOL_SIZE).into_iter().map(|it| (it.kind.into(), it.name)).collect()
+            }
+        }
+    }
+
+    fn newest_version(&self) -> u32 {
+        self.routines.values().filter_map(StoredRoutine::version).fold(self.routines_version, u32::max)
     }
 
     pub fn has_table(&self, name: &str) -> bool {
-        self.tables.get(name) == Some(&Table::Ours)
+        matches!(self.tables.get(name), Some(Table::Ours(_)))
     }
 
     pub fn routine(&self, kind: &str, name: &str) -> Option<&StoredRoutine> {
@@ -125,7 +212,7 @@ impl State {
 
     /// Past the pool's size if a run was interrupted while it grew the pool.
     pub fn last_ticket_table(&self) -> u16 {
-        (0..=MAX_POOL_SIZE).rfind(|slot| self.has_table(&format!("{TICKET_TABLE_PREFIX}{slot}"))).unwrap_or_default()
+        (0..=MAX_POOL_SIZE).rfind(|slot| self.has_table(&ticket_table(*slot))).unwrap_or_default()
     }
 
     /// Few accounts may read the list of accounts, so this calls a function of each other definer.
@@ -144,13 +231,21 @@ impl State {
     }
 }
 
+/// False if a table that the condition reads is missing, or is not seqdb's.
+async fn holds(conn: &mut Conn, condition: &str) -> Result<bool> {
+    const UNKNOWN_COLUMN_OR_TABLE: [Option<u16>; 2] = [Some(1054), Some(1146)];
+    match conn.query_first(format!("SELECT {condition}")).await {
+        Err(error) if UNKNOWN_COLUMN_OR_TABLE.contains(&errors::code(&error)) => Ok(false),
+        answer => Ok(answer? == Some(true)),
+    }
+}
+
 async fn read_tables(conn: &mut Conn) -> Result<BTreeMap<String, Table>> {
-    let query = r"SELECT TABLE_NAME, TABLE_TYPE = 'VIEW', TABLE_COMMENT <=> 'seqdb' FROM information_schema.TABLES
+    let query = r"SELECT TABLE_NAME, TABLE_TYPE = 'VIEW', IFNULL(TABLE_COMMENT, '') FROM information_schema.TABLES
         WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME LIKE 'seq\_%'";
-    let tables = conn.query_map(query, |(name, is_view, is_ours)| match (is_view, is_ours) {
-        (true, _) => (name, Table::View),
-        (_, true) => (name, Table::Ours),
-        _ => (name, Table::Foreign),
+    let tables = conn.query_map(query, |(name, is_view, comment): (String, bool, String)| match is_view {
+        true => (name, Table::View),
+        false => (name, changes_in(&comment).map_or(Table::Foreign, Table::Ours)),
     });
     Ok(tables.await?.into_iter().collect())
 }

@@ -5,14 +5,14 @@ use mysql_async::prelude::Queryable;
 
 use super::state::{State, Table};
 use crate::connect::Session;
-use crate::schema::{HISTORY_TABLE, Release, VIEW_NAMES};
+use crate::schema::{Release, VIEW_NAMES};
 use crate::text::sql_identifier;
 
 /// After this, positions are final.
 pub async fn drop_routines(session: &mut Session, state: &State, release: &Release) -> Result<()> {
-    let known = release.object_names(0);
+    let known = state.own_routines(release);
     let ours: Vec<_> = (state.routines.iter())
-        .filter(|((_, name), stored)| stored.is_stamped() || state.routines_version > 0 && known.contains(name))
+        .filter(|(key, stored)| stored.is_stamped() || known.contains(key))
         .map(|(key, _)| key)
         .collect();
     // An empty ALTER waits as the DROP would, so a long transaction stops this before anything goes.
@@ -24,18 +24,16 @@ pub async fn drop_routines(session: &mut Session, state: &State, release: &Relea
     Ok(())
 }
 
-/// The history goes last, because it is what marks the views as ours.
+/// The views go first, because the tables are what marks an edited one as ours.
 pub async fn drop_tables(session: &mut Session, state: &State) -> Result<()> {
-    let tables: Vec<String> = (state.tables.iter())
-        .filter(|(name, table)| **table == Table::Ours && *name != HISTORY_TABLE)
-        .map(|(name, _)| sql_identifier(name))
-        .collect();
-    if !tables.is_empty() {
-        session.run_patiently(&format!("DROP TABLE IF EXISTS {}", tables.join(", "))).await?;
-    }
-    if state.is_installed() {
-        session.run_patiently(&format!("DROP VIEW IF EXISTS {}", VIEW_NAMES.join(", "))).await?;
-        session.run_patiently(&format!("DROP TABLE {HISTORY_TABLE}")).await?;
+    let views = VIEW_NAMES.into_iter().filter(|&name| state.tables.get(name).is_none_or(|it| *it == Table::View));
+    let views = views.filter(|_| state.is_installed()).map(sql_identifier).collect();
+    let tables = state.tables.keys().filter(|name| state.has_table(name)).map(|name| sql_identifier(name)).collect();
+    let objects: [(&str, Vec<String>); 2] = [("VIEW", views), ("TABLE", tables)];
+    for (kind, names) in objects {
+        if !names.is_empty() {
+            session.run_patiently(&format!("DROP {kind} IF EXISTS {}", names.join(", "))).await?;
+        }
     }
     Ok(())
 }

@@ -13,16 +13,30 @@ static EXECUTABLE_COMMENT: LazyLock<Regex> =
 static LAYOUT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?s)-- [^\n]*|/\*.*?\*/|[ \t\r\n']+").expect("a valid pattern"));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
+    #[default]
     MySql,
     /// `innodb_snapshot_isolation` came to each series in a different patch release.
-    MariaDb {
-        has_snapshot_isolation: bool,
-    },
+    MariaDb { has_snapshot_isolation: bool },
 }
 
 impl Dialect {
+    /// A script can tell what MariaDB has only by its version. The tool has asked the server.
+    pub fn adapt(self, sql: String) -> String {
+        if self == Self::MySql { sql } else { self.resolve(&sql) }
+    }
+
+    /// The same server after an upgrade, or before one.
+    pub fn other_patch_release(self) -> Self {
+        match self {
+            Self::MySql => self,
+            Self::MariaDb { has_snapshot_isolation } => {
+                Self::MariaDb { has_snapshot_isolation: !has_snapshot_isolation }
+            }
+        }
+    }
+
     /// The SQL as this server runs it.
     pub fn resolve(self, sql: &str) -> String {
         let resolved = EXECUTABLE_COMMENT.replace_all(sql, |comment: &Captures| {

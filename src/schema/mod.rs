@@ -4,18 +4,20 @@ mod dialect;
 mod layout;
 mod options;
 mod routine;
-pub mod script;
+mod tables;
 mod templates;
+mod upgrades;
 
-use refinery::Migration;
 use sha2::{Digest, Sha256};
 
 pub use dialect::Dialect;
 pub use layout::split_statements;
 pub use options::{Day, Json, OPTIONS, OptionSpec, OptionType, Options};
 pub use routine::{Role, Routine, STAMP_PREFIX, or_replace};
+pub use tables::{Table, Tickets, changes_in};
+pub use templates::name_key_expression;
 pub(crate) use templates::render;
-pub use templates::{history_table, name_key_expression, ticket_table};
+pub use upgrades::{PAST_RELEASES, PastRelease, Upgrade};
 
 /// Raise this with any change to a released routine or view: an older binary leaves newer ones alone.
 const ROUTINES_VERSION: u32 = 2;
@@ -27,7 +29,6 @@ pub const SQL_MODE: &str = "STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION";
 pub const INSTALL_LOCK: &str = "CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32))";
 
 pub const HISTORY_TABLE: &str = "seq_migration";
-pub const TICKET_TABLE_PREFIX: &str = "seq_ticket_";
 pub const VIEW_NAMES: [&str; 2] = ["seq_sequences", "seq_counters"];
 
 /// The pool is the ticket tables from 1 up. Sparse sequences share table 0.
@@ -45,14 +46,23 @@ const ERA_BITS: u32 = 48;
 #[derive(Clone)]
 pub struct Release {
     pub version: u32,
-    pub migrations: Vec<Migration>,
-    /// The routines for a pool size, each after those that it calls.
+    pub tables: Vec<Table>,
+    pub tickets: Tickets,
+    /// One for each tables version.
+    pub upgrades: Vec<Upgrade>,
+    /// The routines for a pool size, in the order in which an upgrade switches them.
     pub routines: fn(u16) -> Vec<Routine>,
 }
 
 impl Release {
     pub fn current() -> Self {
-        Self { version: ROUTINES_VERSION, migrations: templates::migrations(), routines: templates::routines }
+        Self {
+            version: ROUTINES_VERSION,
+            tables: tables::tables(),
+            tickets: Tickets::current(),
+            upgrades: upgrades::upgrades(),
+            routines: templates::routines,
+        }
     }
 
     pub fn views(&self, pool_size: u16) -> Vec<String> {
@@ -60,7 +70,7 @@ impl Release {
     }
 
     pub fn last_migration(&self) -> i32 {
-        self.migrations.last().map_or(0, Migration::version)
+        self.upgrades.last().map_or(0, |upgrade| upgrade.expand.version())
     }
 
     pub fn summary(&self, pool_size: u16) -> String {
@@ -69,19 +79,10 @@ impl Release {
         format!("tables version {tables}, routines version {routines} (checksum {checksum}), pool of {pool_size}")
     }
 
-    /// The tables that the migrations make, and their history.
-    pub fn table_names(&self) -> Vec<String> {
-        let created = self.migrations.iter().flat_map(|migration| {
-            let after_create = migration.sql().unwrap_or_default().split("CREATE TABLE IF NOT EXISTS ").skip(1);
-            after_create.filter_map(|rest| rest.split_whitespace().next())
-        });
-        created.chain([HISTORY_TABLE]).map(String::from).collect()
-    }
-
     /// The name of every table, view and routine.
     pub fn object_names(&self, pool_size: u16) -> Vec<String> {
-        let mut names = self.table_names();
-        names.extend((0..=pool_size).map(|slot| format!("{TICKET_TABLE_PREFIX}{slot}")));
+        let mut names: Vec<String> = self.tables.iter().map(|table| table.name.into()).collect();
+        names.extend((0..=pool_size).map(ticket_table));
         names.extend(VIEW_NAMES.map(String::from));
         names.extend(self.routines_and_standbys(MIN_POOL_SIZE).into_iter().map(|routine| routine.name));
         names
@@ -109,15 +110,18 @@ impl Release {
     pub fn views_checksum(&self, pool_size: u16) -> String {
         checksum(self.views(pool_size))
     }
-
-    /// Runs last: only now may a sequence take one of the new ticket tables.
-    pub fn publish(&self, pool_size: u16) -> String {
-        let views = self.views_checksum(pool_size);
-        format!("UPDATE seq_install SET pool_size = {pool_size}, views_checksum = '{views}' WHERE id = 1")
-    }
 }
 
-fn checksum(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let digest = parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
-    hex::encode(&digest[..6])
+pub fn ticket_table(slot: u16) -> String {
+    format!("seq_ticket_{slot}")
+}
+
+/// Leaves out comment lines and layout, so that rewording or indenting a template replaces nothing.
+fn checksum(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut digest = Sha256::new();
+    for part in parts {
+        let code = part.as_ref().lines().filter(|line| !line.trim_start().starts_with("-- "));
+        code.flat_map(str::split_whitespace).for_each(|word| digest.update(format!("{word} ")));
+    }
+    hex::encode(&digest.finalize()[..6])
 }

@@ -1,6 +1,7 @@
 //! One stored routine, and the statements that install it.
 
 use super::checksum;
+use super::layout::tidy;
 
 /// Starts the comment of every routine that seqdb has made.
 pub const STAMP_PREFIX: &str = "seqdb version ";
@@ -35,6 +36,7 @@ pub struct Routine {
 
 impl Routine {
     pub(super) fn parse(role: Role, sql: &str) -> Self {
+        let sql = tidy(sql);
         let kind = if sql.starts_with("CREATE FUNCTION ") { "FUNCTION" } else { "PROCEDURE" };
         let name_at = format!("CREATE {kind} ").len();
         let signature_at = sql.find('(').expect("a parameter list");
@@ -83,22 +85,12 @@ impl Routine {
         format!("DROP {} IF EXISTS {}", self.kind, self.name)
     }
 
-    pub fn replace(&self, version: u32) -> Vec<String> {
-        vec![self.drop(), self.create(version)]
-    }
-
-    fn standby(&self, body: &str) -> Self {
+    pub fn standby(&self, body: &str) -> Self {
         Self { role: Role::Standby, name: format!("{}_standby", self.name), body: body.into(), ..self.clone() }
     }
 
     /// The standby at rest. It is empty because the server opens every table that a call can reach.
     pub fn empty_standby(&self) -> Self {
         self.standby("RETURN NULL")
-    }
-
-    /// Replaces an inner function so that, after every statement, it or its standby is whole.
-    pub fn swap(&self, version: u32) -> Vec<String> {
-        [self.standby(&self.body).replace(version), self.replace(version), self.empty_standby().replace(version)]
-            .concat()
     }
 }

@@ -1,7 +1,5 @@
 //! The list of what is in `templates/`.
 
-use refinery::Migration;
-
 use super::layout::tidy;
 use super::{Role, Routine};
 
@@ -15,16 +13,6 @@ macro_rules! render {
     }};
 }
 pub(crate) use render;
-
-/// Plain SQL and not templates, so that no change to a shared part can alter a released migration.
-pub fn migrations() -> Vec<Migration> {
-    [
-        ("V1__tables", include_str!("../../templates/migrations/V1__tables.sql")),
-        ("V2__documents", include_str!("../../templates/migrations/V2__documents.sql")),
-    ]
-    .map(|(name, sql)| Migration::unapplied(name, &sql.replace("\r\n", "\n")).expect("a name that refinery accepts"))
-    .into()
-}
 
 pub fn routines(pool_size: u16) -> Vec<Routine> {
     let admin = [
@@ -70,9 +58,9 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/public/setval_for.sql"),
         render!("routines/public/advance.sql"),
     ];
-    [(Role::Admin, &admin[..]), (Role::Inner, &inner[..]), (Role::Public, &public[..])]
+    [(Role::Inner, &inner[..]), (Role::Admin, &admin[..]), (Role::Public, &public[..])]
         .into_iter()
-        .flat_map(|(role, files)| files.iter().map(move |sql| Routine::parse(role, &tidy(sql))))
+        .flat_map(|(role, files)| files.iter().map(move |sql| Routine::parse(role, sql)))
         .collect()
 }
 
@@ -80,14 +68,6 @@ pub fn views(pool_size: u16) -> Vec<String> {
     [render!("views/sequences.sql", pool_size: u16 = pool_size), render!("views/counters.sql")]
         .map(|sql| tidy(&sql))
         .into()
-}
-
-pub fn history_table() -> String {
-    render!("migrations/history.sql")
-}
-
-pub fn ticket_table(slot: u16) -> String {
-    render!("ticket_table.sql", slot: u16 = slot)
 }
 
 /// SQL that folds a sequence's name as the routines do.

@@ -149,7 +149,7 @@ impl Server {
     pub fn database(&self) -> Database {
         let database = self.empty_database();
         let mut client = database.connect();
-        for statement in seqdb::schema::script::statements(&seqdb::schema::Release::current(), 8) {
+        for statement in seqdb::install::script::statements(&seqdb::schema::Release::current(), 8) {
             client.run(&statement);
         }
         database

@@ -1,0 +1,186 @@
+//! Changes tables and routines while they are in use.
+//!
+//! A change waits for the transactions that use its object, and new callers queue behind it. If one
+//! of those holds a row that an earlier caller wants, nobody moves, and the server sees no deadlock.
+//! So a second connection calls off a wait after a moment, and the change is tried again and again.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use mysql_async::prelude::Queryable;
+use mysql_async::{Conn, Row};
+use tokio::sync::SetOnce;
+use tokio::time::{sleep, timeout};
+
+use crate::connect::{Patience, Session, errors};
+use crate::schema::{INSTALL_LOCK, Routine, or_replace};
+
+const SHORT_WAIT: Duration = Duration::from_millis(60);
+/// After short waits for this long comes one of a second, which lets slower transactions end.
+const ROUND: Duration = Duration::from_millis(2500);
+const POLL: Duration = Duration::from_millis(2);
+const QUERY_INTERRUPTED: u16 = 1317;
+
+pub struct Ddl<'a> {
+    pub session: &'a mut Session,
+    /// Only where there may be callers.
+    helpers: Option<Helpers>,
+}
+
+struct Helpers {
+    watcher: Conn,
+    creator: Conn,
+    session_id: u64,
+    creator_id: u64,
+}
+
+/// A statement that must follow another with no caller in between.
+#[derive(Clone, Copy)]
+struct Follower<'a> {
+    statement: &'a str,
+    /// A query that takes the lock which both will wait for.
+    obstacle: &'a str,
+}
+
+impl<'a> Ddl<'a> {
+    /// The session must hold the turn.
+    pub async fn new(session: &'a mut Session, has_callers: bool) -> Result<Self> {
+        let helpers = if has_callers { Some(Helpers::connect(session).await?) } else { None };
+        Ok(Self { session, helpers })
+    }
+
+    pub async fn run(&mut self, statement: &str) -> Result<()> {
+        self.keep_trying(statement, None).await
+    }
+
+    pub async fn create(&mut self, routine: &Routine, version: u32) -> Result<()> {
+        self.run(&self.session.server.dialect.adapt(routine.create(version))).await
+    }
+
+    /// MySQL cannot replace a function in one step, and a view turns the absence of one into an error
+    /// that no handler catches. But a DROP and a CREATE that both wait are served before any caller.
+    pub async fn replace(&mut self, routine: &Routine, version: u32) -> Result<()> {
+        let create = self.session.server.dialect.adapt(routine.create(version));
+        if self.session.server.is_mariadb() {
+            return self.run(&or_replace(&create)).await;
+        }
+        let obstacle = format!("{} FROM DUAL WHERE FALSE", routine.call_with_nulls());
+        // A function that is missing or broken has no callers to spare.
+        if routine.is_function() && self.helpers.is_some() && self.session.conn.query_drop(&obstacle).await.is_ok() {
+            return self.keep_trying(&routine.drop(), Some(Follower { statement: &create, obstacle: &obstacle })).await;
+        }
+        self.run(&routine.drop()).await?;
+        self.run(&create).await
+    }
+
+    async fn keep_trying(&mut self, statement: &str, follower: Option<Follower<'_>>) -> Result<()> {
+        let Some(helpers) = &mut self.helpers else { return self.session.run_patiently(statement).await };
+        let mut patience = Patience::begin(self.session).await?;
+        let mut round = Instant::now();
+        loop {
+            let is_short = round.elapsed() < ROUND;
+            match helpers.attempt(&mut self.session.conn, statement, follower, is_short).await {
+                Ok(true) => return Ok(()),
+                Ok(false) => sleep(Duration::from_millis(fastrand::u64(5..40))).await,
+                Err(error) => {
+                    patience.pause(self.session, error).await?;
+                    round = Instant::now();
+                }
+            }
+        }
+    }
+}
+
+impl Helpers {
+    async fn connect(session: &mut Session) -> Result<Self> {
+        let (mut watcher, mut creator) = (session.target.session().await?.conn, session.target.session().await?.conn);
+        let session_id = connection_id(&mut session.conn).await?;
+        for helper in [&mut watcher, &mut creator] {
+            let holder: Option<Option<u64>> =
+                helper.query_first(format!("SELECT IS_USED_LOCK({INSTALL_LOCK})")).await?;
+            ensure!(
+                holder.flatten() == Some(session_id),
+                "connections to this address reach different servers: connect to one primary"
+            );
+        }
+        // Longer than the DROP before it waits, so that it cannot time out just as that goes through.
+        creator.query_drop("SET lock_wait_timeout = 5").await?;
+        let creator_id = connection_id(&mut creator).await?;
+        Ok(Self { watcher, creator, session_id, creator_id })
+    }
+
+    /// Gives false if the wait was called off.
+    async fn attempt(
+        &mut self,
+        conn: &mut Conn,
+        statement: &str,
+        follower: Option<Follower<'_>>,
+        is_short: bool,
+    ) -> Result<bool> {
+        let Self { watcher, creator, session_id, creator_id } = self;
+        if let Some(Follower { obstacle, .. }) = follower {
+            watcher.query_drop(format!("START TRANSACTION; {obstacle}")).await?;
+        }
+        // The first two say whether their statement succeeded.
+        let (ended, follower_ended, follower_may_start) = (SetOnce::new(), SetOnce::new(), SetOnce::new());
+        let following = async {
+            match follower {
+                Some(follower) if *follower_may_start.wait().await => {
+                    run(creator, follower.statement, &follower_ended).await
+                }
+                _ => Ok(()),
+            }
+        };
+        let watching = async {
+            if follower.is_some() {
+                let queued = is_queued(watcher, *session_id, &ended).await;
+                let has_failed = ended.get() == Some(&false);
+                let _ = follower_may_start.set(!has_failed);
+                if queued? {
+                    is_queued(watcher, *creator_id, &follower_ended).await?;
+                }
+                watcher.query_drop("ROLLBACK").await?;
+            }
+            let call_off = is_short
+                && timeout(SHORT_WAIT, ended.wait()).await.is_err()
+                && is_queued(watcher, *session_id, &ended).await?;
+            if call_off {
+                watcher.query_drop(format!("KILL QUERY {session_id}")).await?;
+            }
+            if !*ended.wait().await && follower.is_some() {
+                watcher.query_drop(format!("KILL QUERY {creator_id}")).await?;
+            }
+            anyhow::Ok(call_off)
+        };
+        let (first, second, was_called_off) = tokio::join!(run(conn, statement, &ended), following, watching);
+        match (first, was_called_off?) {
+            (Err(error), true) if errors::code(&error) == Some(QUERY_INTERRUPTED) => Ok(false),
+            (first, _) => Ok(first.and(second).map(|()| true)?),
+        }
+    }
+}
+
+async fn run(conn: &mut Conn, statement: &str, ended: &SetOnce<bool>) -> Result<(), mysql_async::Error> {
+    let result = conn.query_drop(statement).await;
+    let _ = ended.set(result.is_ok());
+    result
+}
+
+async fn connection_id(conn: &mut Conn) -> Result<u64> {
+    Ok(conn.query_first("SELECT CONNECTION_ID()").await?.unwrap_or_default())
+}
+
+/// Waits until a connection's statement has ended or waits for a metadata lock. Gives whether it waits.
+async fn is_queued(watcher: &mut Conn, connection: u64, ended: &SetOnce<bool>) -> Result<bool> {
+    while !ended.initialized() {
+        // Not from `information_schema`, which MySQL 9 fails while anyone's statement holds an emoji.
+        let processes: Vec<Row> = watcher.query("SHOW PROCESSLIST").await?;
+        let process = processes.iter().find(|process| process.get("Id") == Some(connection));
+        let state: Option<String> = process.and_then(|process| process.get("State")?);
+        if state.is_some_and(|state| state.ends_with("metadata lock")) {
+            return Ok(true);
+        }
+        sleep(POLL).await;
+    }
+    Ok(false)
+}
