@@ -120,9 +120,9 @@ fn the_databases_character_set_does_not_matter() {
     let mut client = database.connect();
     client.run("ALTER DATABASE CHARACTER SET latin1 COLLATE latin1_german2_ci");
     database.seqdb(&["migrate"]).ok();
-    database.seqdb(&["create", "订单é", "--gapless", "--format", "№{key}{n}"]).ok();
+    database.seqdb(&["create", "订单é", "--gapless", "--format", "№{key}/{n}"]).ok();
     client.run("ALTER DATABASE CHARACTER SET utf16");
-    database.seqdb(&["next", "订单É", "--key", "ü", "--code"]).ok().says("№ü1");
+    database.seqdb(&["next", "订单É", "--key", "ü", "--code"]).ok().says("№ü/1");
     database.seqdb(&["migrate"]).ok().says("already up to date");
     database.seqdb(&["list"]).ok().says("订单é");
 }
