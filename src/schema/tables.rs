@@ -38,11 +38,7 @@ pub fn tables() -> Vec<Table> {
              WHERE seq_mark.sequence_id IS NULL)",
         ),
         table("seq_imported", 1, file!("imported")),
-        table("seq_takeover", 1, file!("takeover")).refilled(
-            file!("takeover_refill"),
-            "NOT EXISTS (SELECT 1 FROM seq_takeover) AND EXISTS (SELECT 1 FROM information_schema.ROUTINES
-             WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_COMMENT = 'calls seqdb')",
-        ),
+        table("seq_takeover", 1, file!("takeover")),
         table("seq_saved_grant", 1, file!("saved_grant")),
     ]
 }
