@@ -38,7 +38,6 @@ pub const MIN_POOL_SIZE: u16 = 4;
 pub const SCRIPT_POOL_SIZE: u16 = 8;
 pub const MAX_POOL_SIZE: u16 = 256;
 
-const MEMORY_PAGES: u16 = 64;
 /// The bits of a ticket that count within its era.
 const ERA_BITS: u32 = 48;
 

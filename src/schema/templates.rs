@@ -17,6 +17,7 @@ pub(crate) use render;
 pub fn routines(pool_size: u16) -> Vec<Routine> {
     let admin = [
         render!("routines/admin/fail.sql"),
+        render!("routines/admin/make_gates.sql"),
         render!("routines/admin/lock.sql"),
         render!("routines/admin/check_options.sql"),
         render!("routines/admin/compile_format.sql"),
@@ -38,11 +39,14 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/admin/administer.sql"),
     ];
     let inner = [
-        render!("routines/inner/draw.sql", pool_size: u16 = pool_size),
-        render!("routines/inner/draw_code.sql", pool_size: u16 = pool_size),
-        render!("routines/inner/draw_range.sql", pool_size: u16 = pool_size),
-        render!("routines/inner/draw_keyed.sql"),
         render!("routines/inner/recall.sql"),
+        render!("routines/inner/draw_code.sql"),
+        render!("routines/inner/draw.sql", pool_size: u16 = pool_size, ranged: bool = false),
+        render!("routines/inner/draw.sql", pool_size: u16 = pool_size, ranged: bool = true),
+        render!("routines/inner/draw_keyed.sql"),
+        render!("routines/inner/draw_dated.sql"),
+        render!("routines/inner/spell.sql"),
+        render!("routines/inner/preview.sql"),
     ];
     let public = [
         render!("routines/public/nextval.sql"),
@@ -51,6 +55,11 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/public/nextcode_for.sql"),
         render!("routines/public/reserve.sql"),
         render!("routines/public/currval.sql"),
+        render!("routines/public/nextval_on.sql"),
+        render!("routines/public/nextcode_on.sql"),
+        render!("routines/public/reserve_on.sql"),
+        render!("routines/public/peek.sql"),
+        render!("routines/public/format.sql"),
         render!("routines/public/create.sql"),
         render!("routines/public/alter.sql"),
         render!("routines/public/drop.sql"),

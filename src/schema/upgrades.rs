@@ -2,7 +2,7 @@
 
 use refinery::Migration;
 
-use super::templates::render;
+use super::templates::{self, render};
 use super::{Role, Routine};
 
 /// Every part of an upgrade can be repeated, since a run may be killed at any point.
@@ -30,10 +30,23 @@ pub fn upgrades() -> Vec<Upgrade> {
     vec![
         Upgrade::new("V1__tables", include_str!("../../templates/migrations/V1__tables.sql")),
         Upgrade {
+            bridges: bridges_to_version_2,
             contract: Some(Routine::parse(Role::Admin, &render!("migrations/V2__contract.sql"))),
             ..Upgrade::new("V2__documents", include_str!("../../templates/migrations/V2__documents.sql"))
         },
     ]
+}
+
+/// `V2__bridge.sql` says what these are for. The release switches `seq_draw` before their final forms.
+fn bridges_to_version_2(pool_size: u16) -> Vec<Routine> {
+    let routines = templates::routines(pool_size);
+    let named = |name| routines.iter().find(|routine| routine.name == name).expect("a routine of the release").clone();
+    let bridge = |name| {
+        let routine = named(name);
+        Routine { body: routine.body.replace("RETURN v_", "CALL seq_remember_as_before(); RETURN v_"), ..routine }
+    };
+    let remember = Routine::parse(Role::Admin, &render!("migrations/V2__bridge.sql"));
+    vec![named("seq_fail"), remember, bridge("seq_draw_keyed"), bridge("seq_draw_range")]
 }
 
 /// What a release that users have installed consists of.

@@ -23,4 +23,13 @@ BEGIN
       COMMIT AND NO CHAIN NO RELEASE;
     END WHILE;
   END;
+
+  -- Release 0.1.0 kept its lanes and gates among the marks.
+  DELETE seq_mark FROM {{ sql::by_key("seq_mark") }} WHERE sequence_id = 0;
+  COMMIT AND NO CHAIN NO RELEASE;
+  IF EXISTS (SELECT 1 FROM information_schema.COLUMNS
+    WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_mark' AND COLUMN_NAME = 'leases') THEN
+    ALTER TABLE seq_mark DROP COLUMN leases, DROP COLUMN swept;
+  END IF;
+  {% include "tables/gate_refill.sql" %}
 END

@@ -11,6 +11,12 @@ PREPARE seq_statement FROM @seq_statement;
 EXECUTE seq_statement;
 
 SET @seq_statement = IF(EXISTS (SELECT 1 FROM information_schema.COLUMNS
+  WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_mark' AND COLUMN_NAME = 'was_set'), 'DO 0',
+  "ALTER TABLE seq_mark ADD COLUMN was_set BOOLEAN NOT NULL DEFAULT TRUE");
+PREPARE seq_statement FROM @seq_statement;
+EXECUTE seq_statement;
+
+SET @seq_statement = IF(EXISTS (SELECT 1 FROM information_schema.COLUMNS
   WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_install' AND COLUMN_NAME = 'tables_version'), 'DO 0',
   "ALTER TABLE seq_install ADD COLUMN tables_version INT NOT NULL DEFAULT 0");
 PREPARE seq_statement FROM @seq_statement;

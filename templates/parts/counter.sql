@@ -1,7 +1,7 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/code.sql" as code %}
 {% import "parts/error.sql" as error %}
-{% import "parts/mark.sql" as mark %}
+{% import "parts/gate.sql" as gate %}
 {% import "parts/math.sql" as math %}
 {% import "parts/range.sql" as range %}
 {% import "parts/session.sql" as session %}
@@ -44,9 +44,7 @@ IF LENGTH({{ key }}) > 0 OR v_period <> '' THEN
     END IF;
     {%- endif %}
     IF NOT v_opened THEN
-      -- Changes nothing, but locks the gate.
-      {{ sql::on_newest_rows() }}
-      UPDATE seq_mark SET leases = NULL WHERE {{ mark::is_row("gate", "(v_id + CRC32({})) MOD 1024"|format(key)) }};
+      {{ gate::pass("IF(LENGTH({0}) = 0, 0, CRC32(CONCAT(v_period, {0})) >> 24 << 24)"|format(key)) }}
       {{ sql::on_newest_rows() }}
       INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, {{ key }});
     END IF;
@@ -55,47 +53,6 @@ IF LENGTH({{ key }}) > 0 OR v_period <> '' THEN
       VALUES (v_id, v_period, {{ key }}, v_base, FALSE);
     END IF;
   END;
-END IF;
-{%- endmacro %}
-
-{# The lock is exclusive, because a drawing function also writes the table. FOR UPDATE would say so,
-   but can fail the prepared statements of an account that has only EXECUTE (error 1142). #}
-{% macro read_next(key) -%}
-{{ sql::on_newest_rows() }}
-SELECT counter_value + issued * v_step INTO v_value FROM seq_counter
-WHERE {{ is_row(key) }} LIMIT 1 LOCK IN SHARE MODE;
-{%- endmacro %}
-
-{% macro draw(key, count) -%}
-{{ open(key) }}
-{{ read_next(key) }}
-
-IF ({{ range::fits(count) }}) IS NOT TRUE THEN
-  IF v_value IS NULL THEN
-    -- Under READ UNCOMMITTED, the counter that was seen may since have been rolled back.
-    {{ open(key, look_first=false) }}
-    {{ read_next(key) }}
-  END IF;
-  IF v_value IS NULL THEN
-    {{ range::lost() }}
-  ELSEIF NOT {{ range::fits(count) }} THEN
-    IF NOT v_cycles THEN
-      {{ range::exhausted() }}
-    END IF;
-    SET v_value = {{ math::origin() }};
-  END IF;
-END IF;
-
-{{ sql::on_newest_rows() }}
-UPDATE seq_counter SET counter_value = {{ range::last(count) }}, issued = TRUE WHERE {{ is_row(key) }};
-{%- endmacro %}
-
-{# Returns `result` if the sequence is gapless. #}
-{% macro try_give(count, result) -%}
-IF v_slot IS NULL THEN
-  {{ session::check() }}
-  {{ draw("''", count) }}
-  {{ range::give(count, result) }}
 END IF;
 {%- endmacro %}
 

@@ -9,8 +9,8 @@ DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))
 {%- endmacro %}
 
 {# The year in which the date's fiscal year began. #}
-{% macro fiscal_year(date) -%}
-(YEAR({{ date }}) - (DATE_FORMAT({{ date }}, '%m-%d') < IFNULL(fiscal_start, '01-01')))
+{% macro fiscal_year(date, start="fiscal_start") -%}
+(YEAR({{ date }}) - (DATE_FORMAT({{ date }}, '%m-%d') < IFNULL({{ start }}, '01-01')))
 {%- endmacro %}
 
 {# Empty without a reset, or else 2027, FY2026, 2027-01, 2027-W01 or 2027-01-05. #}
@@ -19,6 +19,11 @@ CASE WHEN reset_period IS NULL THEN ''
   WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', {{ fiscal_year(date) }})
   ELSE DATE_FORMAT({{ date }}, CASE reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END
+{%- endmacro %}
+
+{% macro current_period() -%}
+{%- set date %}{{ today() }}{% endset -%}
+{{ period(date) }}
 {%- endmacro %}
 
 {# The key as a code shows it. #}

@@ -30,17 +30,19 @@ IF({{ of }}step > 0, {{ of }}max_value, {{ of }}min_value)
 ({{ base }} + (CAST({{ ticket }} AS DECIMAL(19)) - {{ of }}base_ticket) * {{ of }}step * {{ of }}cache_size)
 {%- endmacro %}
 
-{# Where a value past the end lands, when each lap is walked from its origin in strides.
-   NULL if the sequence does not cycle. #}
+{# Where a value past the end lands, when each lap is walked from its origin in strides. #}
+{% macro in_a_later_lap(value, origin, end, stride) -%}
+{%- let overshoot = "({} - {} - SIGN({}))"|format(value, end, stride) -%}
+{{ origin }} + ({{ overshoot }} - {{ overshoot }} MOD {{ stride }})
+  MOD ({{ end }} - {{ origin }} - ({{ end }} - {{ origin }}) MOD {{ stride }} + {{ stride }})
+{%- endmacro %}
+
+{# The value itself, or where it lands. NULL if it is past the end and the sequence does not cycle. #}
 {% macro wrapped(value, stride, of="v_") -%}
-{%- set lap_end %}{{ end(of) }}{% endset -%}
-{%- set lap_span %}{{ span(of) }}{% endset -%}
-{%- let overshoot = "(ABS({} - {}) - 1)"|format(value, lap_end) -%}
+{%- set lap_origin %}{{ origin(of) }}{% endset -%}
+{%- set lap_end %}CAST({{ end(of) }} AS DECIMAL(19)){% endset -%}
 IF({{ within_bounds(value, of) }}, {{ value }}, IF({{ of }}cycles,
-  {{ origin(of) }} + SIGN({{ of }}step)
-    * ({{ round_down(overshoot, stride) }}
-       MOD ({{ round_down(lap_span, stride) }} + ABS({{ stride }}))),
-  NULL))
+  {{ in_a_later_lap(value, lap_origin, lap_end, "({})"|format(stride)) }}, NULL))
 {%- endmacro %}
 
 {# The last value of the block that starts at `first`. The end of the lap cuts a block short. #}

@@ -77,7 +77,11 @@ impl Planner<'_> {
         let is_growing = state.pool.size < self.plan.pool_size;
         let mut faults: Vec<(&Routine, Fault)> = Vec::new();
         let (mut installed, mut emptied) = (BTreeSet::new(), BTreeSet::new());
-        for routine in bridges.iter().chain(routines) {
+        // What is missing comes first, since a bridge or a new body may call it.
+        let (missing, present): (Vec<_>, Vec<_>) = routines.iter().partition(|routine| {
+            state.routine(routine.kind, &routine.name).is_none() && bridges.iter().all(|it| it.name != routine.name)
+        });
+        for routine in missing.into_iter().chain(bridges).chain(present) {
             let fault = if emptied.contains(&routine.name) {
                 None
             } else if installed.contains(&routine.name) {

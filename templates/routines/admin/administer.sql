@@ -65,6 +65,10 @@ BEGIN
     CALL seq_fail('bad argument', p_name, 'got an action that this install does not know: run seqdb migrate');
   END IF;
 
+  IF NOT p_dry_run AND {{ sql::option("change", of="p_outcome") }} IN ('created', 'altered') THEN
+    {{ sql::on_newest_rows() }}
+    CALL seq_make_gates({{ sql::name_key() }});
+  END IF;
   SET p_outcome = JSON_SET(p_outcome, '$.name_key', HEX({{ sql::name_key() }}));
   IF v_own_transaction THEN
     COMMIT AND NO CHAIN NO RELEASE;

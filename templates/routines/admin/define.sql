@@ -1,7 +1,6 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/math.sql" as math %}
 {% import "parts/document.sql" as document %}
-{% import "parts/memory.sql" as memory %}
 {% import "parts/options.sql" as options %}
 
 {# 'create' and 'alter' are what they say. 'declare' makes the sequence match the options, whether
@@ -48,7 +47,7 @@ BEGIN
       CALL seq_find_slot(p_name, v_kind, v_slot);
       SET v_id = {{ sql::random_id() }};
       INSERT INTO seq_definition
-      SET name_key = v_name_key, name = p_name, id = {{ memory::new_id("v_id", "v_slot") }}, base_value = v_start,
+      SET name_key = v_name_key, name = p_name, id = v_id, base_value = v_start,
         exact_keys = {{ sql::flag("exact_keys") }},
         {{ options::columns("JSON_REMOVE(p_options, '$.start', '$.exact_keys', '$.force_format')") }};
       SELECT {{ document::today() }} INTO v_today FROM {{ options::as_row() }} LIMIT 1;

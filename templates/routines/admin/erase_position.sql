@@ -13,6 +13,7 @@ BEGIN
   IF v_slot IS NULL THEN
     DELETE seq_counter FROM {{ sql::by_key("seq_counter") }} WHERE sequence_id = v_id;
     DELETE seq_mark FROM {{ sql::by_key("seq_mark") }} WHERE sequence_id = v_id;
+    DELETE seq_gate FROM {{ sql::by_key("seq_gate") }} WHERE sequence_id = v_id;
   ELSE
     {{ slot::delete_base_ticket() }}
     UPDATE seq_definition SET base_ticket = 0 WHERE name_key = {{ sql::name_key() }};

@@ -1,15 +1,27 @@
 {% import "parts/sql.sql" as sql %}
-{% import "parts/error.sql" as error %}
 
-CREATE PROCEDURE seq_fail(p_error {{ sql::text() }}, p_name {{ sql::text() }}, p_problem {{ sql::text() }})
+{# Every error of every routine is raised here. #}
+CREATE PROCEDURE seq_fail(p_error VARBINARY(16), p_name {{ sql::text() }}, p_problem {{ sql::text() }})
 NO SQL SQL SECURITY INVOKER
 BEGIN
-  {{ error::check_name() }}
-  {{ error::describe("p_problem") }}
-  CASE p_error
-    WHEN 'exhausted' THEN {{ error::signal("exhausted") }}
-    WHEN 'bad argument' THEN {{ error::signal("bad argument") }}
-    WHEN 'unsafe' THEN {{ error::signal("unsafe") }}
-    WHEN 'busy' THEN {{ error::signal("busy") }}
-  END CASE;
+  DECLARE v_is_name BOOLEAN DEFAULT CHAR_LENGTH(p_name) BETWEEN 1 AND 64;
+  -- A message holds 128 characters, so a long name gives way to the remedy. It holds no emoji or NUL.
+  DECLARE v_message {{ sql::text("VARCHAR(128)") }} DEFAULT REGEXP_REPLACE(LEFT(IFNULL(
+    CONCAT('sequence ''', INSERT(p_name, GREATEST(14, 114 - CHAR_LENGTH(p_problem)), 1 << 30, '...'), ''' ',
+      IF(v_is_name, p_problem, 'needs a name of 1 to 64 characters')),
+    'the sequence name is NULL: give a name of 1 to 64 characters'), 128),
+    CONCAT('[[:cntrl:]', _utf8mb4 X'F0908080', '-', _utf8mb4 X'F48FBFBF', ']'), '?');
+
+  IF p_error = 'bad argument' OR v_is_name IS NOT TRUE THEN
+    SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = v_message;
+  ELSEIF p_error = 'unknown' THEN
+    SIGNAL SQLSTATE '42704' SET MYSQL_ERRNO = 30001, MESSAGE_TEXT = v_message;
+  ELSEIF p_error = 'exhausted' THEN
+    SIGNAL SQLSTATE '2200H' SET MYSQL_ERRNO = 30002, MESSAGE_TEXT = v_message;
+  ELSEIF p_error = 'no value yet' THEN
+    SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30004, MESSAGE_TEXT = v_message;
+  ELSEIF p_error = 'busy' THEN
+    SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1205, MESSAGE_TEXT = v_message;
+  END IF;
+  SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = v_message;
 END

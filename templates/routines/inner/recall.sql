@@ -1,19 +1,32 @@
 {% import "parts/sql.sql" as sql %}
-{% import "parts/definition.sql" as definition %}
-{% import "parts/error.sql" as error %}
-{% import "parts/memory.sql" as memory %}
+{% import "drawing/definition.sql" as definition %}
+{% import "drawing/memory.sql" as memory %}
+{% import "drawing/refusals.sql" as refuse %}
 
 CREATE FUNCTION seq_recall(p_name {{ sql::text() }})
 RETURNS BIGINT
 {{ sql::drawing() }}
 BEGIN
-  {{ definition::declare() }}
+  {{ definition::declare_name() }}
+  DECLARE v_id BIGINT;
+  DECLARE v_record LONGBLOB DEFAULT IF({{ memory::is_current() }}, @seq_last,
+    {{ memory::earlier_record() }});
   {{ sql::allow_empty_reads() }}
 
-  {{ definition::read() }}
-  {{ memory::open() }}
-  IF {{ memory::is_blank() }} THEN
-    {% call error::raise("no value yet") %}'has no value on this connection yet: draw one first'{% endcall %}
+  {{ definition::check_name() }}
+  {{ sql::on_newest_rows() }} SELECT id INTO v_id FROM {{ definition::locked_row() }};
+  {{ refuse::if_unknown() }}
+  IF LOCATE(v_id, v_record) THEN
+    RETURN {{ memory::field("v_record", "value") }};
   END IF;
-  RETURN {{ memory::last_value() }};
+
+  -- A connection that has stayed open since release 0.1.0 has its values in that release's pages.
+  SET v_record = CONCAT_WS('', @seq_memory
+    {%- for page in 0..64 %},{% if page % 8 == 0 %}
+   {% endif %} @seq_page_{{ page }}{% endfor %});
+  SET v_record = TRIM(SUBSTRING(v_record, NULLIF(LOCATE(v_id ^ CRC32(DATABASE()), v_record), 0) + 19, 20));
+  IF v_record <> '' THEN
+    RETURN v_record;
+  END IF;
+  CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
 END

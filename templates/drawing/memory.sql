@@ -1,0 +1,45 @@
+{# What a connection remembers, in user variables, which outlive a rollback:
+
+     @seq_tag      the tag of the sequence that it last drew from
+     @seq_last     that sequence's record: "id value", and for a cached block also "epoch ticket first"
+     @seq_earlier  "#tag record" for each other sequence
+
+   The server holds a copy of every user variable that a function reads until the caller's statement
+   ends. So the usual call reads only the short tag, and writes its record without reading it. #}
+
+{# Stands for a name in this database. The record's id tells a sequence from an earlier one of its name. #}
+{% macro tag() -%}
+CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4
+{%- endmacro %}
+
+{% macro is_current() -%}
+v_tag <=> CAST(@seq_tag AS SIGNED)
+{%- endmacro %}
+
+{# Empty if there is none. #}
+{% macro earlier_record() -%}
+SUBSTRING_INDEX(SUBSTRING_INDEX(IFNULL(@seq_earlier, ''), CONCAT('#', v_tag, ' '), -1), '#', 1)
+{%- endmacro %}
+
+{% macro field(record, name) -%}
+{%- set number %}{% match name %}{% when "id" %}1{% when "value" %}2{% when "ticket" %}4{% when _ %}5{% endmatch %}{% endset -%}
+CAST(SUBSTRING_INDEX(SUBSTRING_INDEX({{ record }}, ' ', {{ number }}), ' ', -1) AS DECIMAL(20))
+{%- endmacro %}
+
+{# Puts the last sequence's record away and brings out this one's. The caller's text runs if there is none. #}
+{% macro bring_out_record() -%}
+IF NOT {{ is_current() }} THEN
+  -- Another sequence was drawn from last. Put its record away, and bring out this one's.
+  BEGIN
+    DECLARE v_record VARBINARY(128) DEFAULT {{ earlier_record() }};
+    {%- if caller is defined %}
+    IF v_record = '' THEN
+      {{ caller() }}
+    END IF;
+    {%- endif %}
+    SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last),
+        REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
+      @seq_last = NULLIF(v_record, ''), @seq_tag = IF(v_name_key IS NULL, NULL, v_tag);
+  END;
+END IF;
+{%- endmacro %}

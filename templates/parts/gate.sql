@@ -1,0 +1,32 @@
+{% import "parts/sql.sql" as sql %}
+
+{# Those who open the same counter queue at a row of seq_gate. Waiting for the counter itself would
+   not do: if its maker rolls back, each waiter is left with a lock on the gap, and they deadlock.
+
+   A gapless sequence starts with 256 gates, spread evenly over the 32-bit numbers. Gate 0 is for its
+   own counter. Sequence 0 has as many, and also one for each name. #}
+
+{# Under SERIALIZABLE or MIXED logging, even a plain read of a missing row locks its gap. #}
+{% macro reads_take_no_locks() -%}
+/*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
+  AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin)
+{%- endmacro %}
+
+{# Locks the gate until the transaction ends. #}
+{% macro pass(gate) -%}
+{{ sql::on_newest_rows() }} INSERT INTO seq_gate VALUES (v_id, {{ gate }}) ON DUPLICATE KEY UPDATE gate = gate;
+{%- endmacro %}
+
+{# Reads v_id, v_period and v_seen, which is NULL where the caller could not look for the mark. #}
+{% macro pass_for(key) -%}
+SET v_gate = IF({{ key }} = '', 0, CRC32(CONCAT(v_period, {{ key }})) | 1);
+IF v_seen IS NULL OR v_gate = 0 THEN
+  -- Where every draw must pass a gate, it is one of those made in advance.
+  {{ pass("v_gate >> 24 << 24") }}
+ELSE
+  -- The counter gets a gate of its own. A rollback removes that, so a user lock lets only one caller wait there.
+  DO GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), LEAST(5, @@innodb_lock_wait_timeout));
+  {{ pass("v_gate") }}
+  DO RELEASE_LOCK(CONCAT('seq_gate_', v_id ^ v_gate));
+END IF;
+{%- endmacro %}

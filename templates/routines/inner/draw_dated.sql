@@ -1,0 +1,41 @@
+{% import "parts/sql.sql" as sql %}
+{% import "parts/document.sql" as document %}
+{% import "parts/public.sql" as public %}
+{% import "drawing/counter.sql" as counter %}
+{% import "drawing/definition.sql" as definition %}
+{% import "drawing/memory.sql" as memory %}
+{% import "drawing/refusals.sql" as refuse %}
+{% let last = "(v_value + (p_count - 1) * v_step)" %}
+
+{# Every draw for a key or a date. It is apart from seq_draw, so that it opens no ticket table.
+   A NULL date stands for today. #}
+CREATE FUNCTION seq_draw_dated(p_name {{ sql::text() }}, p_key {{ sql::text() }},
+  p_date DATE, p_count BIGINT, p_as_code BOOLEAN)
+RETURNS {{ public::code_type() }}
+{{ sql::drawing() }}
+BEGIN
+  {{ definition::declare_name() }}
+  DECLARE v_id, v_slot, v_cycles, v_too_early, v_gate, v_seen BIGINT;
+  DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_period, v_key, v_problem VARBINARY(512);
+  {{ sql::allow_empty_reads() }}
+
+  {% call memory::bring_out_record() %}{{ definition::forget_unknown_name() }}{% endcall %}
+
+  {{ sql::on_newest_rows() }} SELECT {{ definition::rules() }}, {{ counter::choice() }}
+  INTO {{ definition::rule_variables() }}, v_key, v_period, v_too_early
+  FROM {{ definition::locked_row() }};
+  {{ counter::look_before_since() }}
+  {% call refuse::if_bad_arguments() -%}
+    WHEN v_id IS NULL THEN NULL
+    {{ refuse::bad_counter() }}
+    {{ refuse::bad_count() }}
+  {%- endcall %}
+  {{ refuse::if_unable_to_write() }}
+
+  {{ counter::take("v_key", last) }}
+  {{ refuse::if_lost_or_past_the_end(last) }}
+
+  SET @seq_last = CONCAT_WS(' ', v_id, {{ last }});
+  RETURN IF(p_as_code, seq_format(p_name, p_key, p_date, v_value), v_value);
+END
