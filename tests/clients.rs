@@ -45,3 +45,21 @@ fn the_shell_makes_a_trigger_that_fills_a_column() {
         &["code\tsubject", "OLD-7\tbrings its own code", "T-00001\tprinter on fire", "T-00002\tforgot password"],
     );
 }
+
+#[test]
+fn generated_keys_do_not_tell_what_a_trigger_drew() {
+    let mut client = database().connect();
+    client.create("id", r#"{"start": 100, "increment": 10}"#);
+    // A driver gets one key from the server, and counts on from it for the other rows.
+    for (table, column, reported) in [("plain", "", [0, 0]), ("counting", "AUTO_INCREMENT", [130, 150])] {
+        client.run(&format!(
+            "CREATE TABLE {table} (id BIGINT {column} PRIMARY KEY);
+             CREATE TRIGGER {table} BEFORE INSERT ON {table} FOR EACH ROW SET NEW.id = seq_nextval('id')"
+        ));
+        let insert = |rows| {
+            client.run(&format!("INSERT INTO {table} VALUES {rows}"));
+            client.0.last_insert_id()
+        };
+        assert_eq!(["(0)", "(0), (0)"].map(insert), reported, "{table}");
+    }
+}

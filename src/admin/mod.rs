@@ -1,6 +1,7 @@
 //! Changes sequences through `seq_administer`, the procedure behind `seq_create` and the rest.
 
 pub mod file;
+pub mod script;
 
 use std::collections::BTreeSet;
 

@@ -66,6 +66,7 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/public/setval.sql"),
         render!("routines/public/setval_for.sql"),
         render!("routines/public/advance.sql"),
+        render!("routines/public/reset_for_tests.sql"),
     ];
     [(Role::Inner, &inner[..]), (Role::Admin, &admin[..]), (Role::Public, &public[..])]
         .into_iter()
