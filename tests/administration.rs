@@ -36,7 +36,14 @@ fn create_refuses_options_that_make_no_sense() {
         (r#"{"sparse": true, "max": 99}"#, "choose one"),
         (r#"{"sparse": true, "increment": -1, "min": -99}"#, "choose one"),
         (r#"{"reset": "daily"}"#, "add gapless"),
-        (r#"{"gapless": true, "reset": "weekly"}"#, "daily, monthly or yearly"),
+        (r#"{"gapless": true, "reset": "hourly"}"#, "daily, weekly, monthly or yearly"),
+        (r#"{"gapless": true, "reset": "yearly", "start": 413}"#, "use min for every period, or setval"),
+        (r#"{"gapless": true, "reset": "monthly", "fiscal_start": "04-01"}"#, "only with a yearly reset"),
+        (r#"{"gapless": true, "reset": "yearly", "fiscal_start": "02-29"}"#, "such as 04-01"),
+        (r#"{"gapless": true, "reset": "yearly", "fiscal_start": "4-1"}"#, "such as 04-01"),
+        (r#"{"gapless": true, "reset": "yearly", "since": "2026-02-29"}"#, "a date such as"),
+        (r#"{"gapless": true, "since": "2026-01-01"}"#, "only with a reset"),
+        (r#"{"key": "acme"}"#, "only through alter"),
         (r#"{"time_zone": "Mars/Olympus"}"#, "unknown to the server"),
         (r#"{"time_zone": "+25:00"}"#, "unknown to the server"),
         (r#"{"time_zone": ""}"#, "unknown to the server"),
@@ -86,7 +93,6 @@ fn alter_goes_on_from_the_last_value() {
         refused(&mut client, r#"{"max": 20}"#, "stands at 21");
         refused(&mut client, r#"{"min": 30, "max": 40}"#, "stands at 21");
         refused(&mut client, r#"{"increment": -1}"#, "--restart");
-        refused(&mut client, r#"{"time_zone": "+01:00"}"#, "--restart");
         refused(&mut client, r#"{"restart": 23}"#, "at or below max");
         refused(&mut client, r#"{"start": 0}"#, "at or above min");
 
@@ -155,7 +161,7 @@ fn setval_and_advance_move_only_forward() {
             for call in [("setval", "NULL"), ("advance", "0"), ("advance", "NULL")] {
                 client.is_refused(&format!("CALL seq_{}('{kind}', {})", call.0, call.1), BAD_ARGUMENT, kind);
             }
-            client.is_refused(&format!("CALL seq_advance('{kind}', {})", i64::MAX), EXHAUSTED, "advance by less");
+            client.is_refused(&format!("CALL seq_advance('{kind}', {})", i64::MAX), EXHAUSTED, "widen its bounds");
             client.setval(kind, if sign > 0 { i64::MAX } else { i64::MIN });
             client.is_exhausted(kind);
             client.run(&format!("CALL seq_advance('{kind}', 1)"));

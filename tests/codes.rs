@@ -86,7 +86,7 @@ fn the_year_turns_once_in_the_sequences_zone() {
 fn each_period_and_key_starts_afresh() {
     let mut client = database().connect();
     for (reset, expected) in [("daily", [5, 6, 5, 5, 5]), ("monthly", [5, 6, 7, 5, 5]), ("yearly", [5, 6, 7, 8, 5])] {
-        client.create(reset, &format!(r#"{{"gapless": true, "reset": "{reset}", "start": 5}}"#));
+        client.create(reset, &format!(r#"{{"gapless": true, "reset": "{reset}", "min": 5}}"#));
         let times = ["2030-01-01 00:00:00", "2030-01-01 23:59:59", "2030-01-02", "2030-02-02", "2031-02-02"];
         for (time, value) in times.into_iter().zip(expected) {
             client.set_clock(time);
@@ -99,7 +99,7 @@ fn each_period_and_key_starts_afresh() {
         assert_eq!([client.next(reset), client.next_for(reset, "shop")], [15, 15]);
         client.set_clock("2033-01-01");
         assert_eq!(client.next(reset), 5);
-        client.alter(reset, r#"{"reset": null, "restart": 200}"#);
+        client.alter(reset, r#"{"reset": null, "restart": 200, "all_keys": true}"#);
         assert_eq!([client.next(reset), client.next_for(reset, "shop")], [200, 200]);
     }
 }

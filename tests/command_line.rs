@@ -40,8 +40,8 @@ fn advance_moves_everything_or_nothing() {
     client.create_kinds();
     client.next_for("gapless", "k");
     client.create("z", r#"{"max": 150}"#);
-    database.seqdb(&words("advance --all --by 200")).refuses("'z' would pass its end");
-    database.seqdb(&words("advance --all --by 100")).ok();
+    database.seqdb(&words("advance --all --by 200 --gapless advance")).refuses("'z' would pass its end");
+    database.seqdb(&words("advance --all --by 100 --gapless advance")).ok();
     assert_eq!(["standard", "cached", "gapless", "z"].map(|name| client.next(name)), [101; 4]);
     assert_eq!(next(&database, "gapless --key k"), [102]);
 }

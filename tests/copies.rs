@@ -4,9 +4,10 @@ use crate::common::*;
 
 #[test]
 fn a_value_that_only_rolled_back_draws_had_passed_stays_passed_in_a_copy() {
-    for change in
-        ["CALL seq_setval('#', 50)", r#"CALL seq_administer('import', '#', NULL, '{"start": 51}', 0, FALSE, @outcome)"#]
-    {
+    for change in [
+        "CALL seq_setval('#', 50)",
+        r#"CALL seq_administer('import', '#', NULL, '{"options": {}, "rows": [{"row": 0, "value": 51}]}', 0, FALSE, @outcome)"#,
+    ] {
         let (database, copy) = (database(), empty_database());
         let mut client = database.connect();
         let kinds = client.create_kinds();

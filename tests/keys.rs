@@ -13,7 +13,7 @@ fn each_key_follows_the_sequences_rules() {
     client.is_refused("SELECT seq_nextval_for('s', 'full')", EXHAUSTED, "max 100");
     client.is_refused(r#"CALL seq_alter('s', '{"max": 90}')"#, BAD_ARGUMENT, "stands at 100");
     client.is_refused(r#"CALL seq_alter('s', '{"gapless": false}')"#, BAD_ARGUMENT, "has keys");
-    client.alter("s", r#"{"restart": 7}"#);
+    client.alter("s", r#"{"restart": 7, "all_keys": true}"#);
     assert_eq!(["a", "full", "", "later"].map(|key| client.next_for("s", key)), [7, 7, 7, 10]);
 
     client.create("plain", "{}");

@@ -18,7 +18,7 @@ fn mend(database: &Database, client: &mut Client, lost: [i64; 5]) {
     for (value, last) in draw_from_each(client).into_iter().zip(lost) {
         assert!(value <= last, "nothing was lost");
     }
-    database.seqdb(&["advance", "--all", "--by", "100"]).ok();
+    database.seqdb(&["advance", "--all", "--by", "100", "--gapless", "advance"]).ok();
     for (value, last) in draw_from_each(client).into_iter().zip(lost) {
         assert!(value > last, "{value} is not past {last}");
     }

@@ -1,4 +1,4 @@
-//! `seqdb.toml` applies as a whole or not at all, and never moves a sequence back.
+//! `seqdb.toml` is checked as a whole before it applies, and never moves a sequence back.
 
 use crate::common::*;
 
@@ -56,13 +56,15 @@ fn a_mistake_is_shown_with_its_line_and_changes_nothing() {
 }
 
 #[test]
-fn a_change_that_is_blocked_takes_the_rest_back() {
+fn a_change_that_is_blocked_is_left_for_the_next_run() {
     let database = database();
     let mut blocker = database.connect();
     blocker.run("CALL seq_create('held', '{}'); START TRANSACTION; SELECT seq_nextval('held')");
     database.write_file("seqdb.toml", "[sequences.fresh]\n[sequences.held]\ncache = 9");
-    database.seqdb(&["migrate", "--lock-wait", "0"]).refuses("open transaction");
-    assert_eq!(database.connect().number("SELECT COUNT(*) FROM seq_sequences"), 1);
+    database.seqdb(&["migrate", "--lock-wait", "0"]).refuses("open transaction").refuses("stopped at 'held'");
+    assert_eq!(database.connect().next("fresh"), 1);
+    blocker.run("COMMIT");
+    assert!(!database.seqdb(&["migrate"]).ok().says("altered held").stdout.contains("fresh"));
 }
 
 #[test]

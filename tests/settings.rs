@@ -19,7 +19,7 @@ fn exercise(client: &mut Client, context: &str) {
     client.create("k", r#"{"gapless": true, "reset": "daily", "format": "{key}{n}{yyyy}{mm}{dd}"}"#);
     client.run("CALL seq_setval_for('k', 'a', 5); CALL seq_advance('k', 1)");
     assert_eq!(client.text("SELECT seq_nextcode_for('k', 'a') LIMIT 1")[..2], *"a7", "{context}");
-    client.alter("k", r#"{"restart": 3}"#);
+    client.alter("k", r#"{"restart": 3, "all_keys": true}"#);
     assert_eq!(client.number("SELECT MIN(next_value) FROM seq_counters WHERE counter_key = 'a' LIMIT 1"), 3);
     client.drop_sequence("k");
 }

@@ -57,7 +57,7 @@ fn a_change_stays_in_its_sequence() {
     }
     admin.run("CALL seq_advance('keyed', 10); CALL seq_setval_for('keyed', '7', 50)");
     admin.alter("keyed", r#"{"max": 1000}"#);
-    admin.alter("keyed", r#"{"restart": 100}"#);
+    admin.alter("keyed", r#"{"restart": 100, "all_keys": true}"#);
     admin.is_refused(r#"CALL seq_alter('keyed', '{"gapless": false}')"#, BAD_ARGUMENT, "has keys");
     assert_eq!(admin.next_for("keyed", "7"), 100);
     admin.drop_sequence("keyed");

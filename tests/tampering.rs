@@ -3,25 +3,20 @@
 use crate::common::*;
 
 #[test]
-fn an_emptied_table_is_refused_until_a_restart() {
+fn an_emptied_table_is_refused_until_setval_mends_it() {
     let mut client = database().connect();
     client.create("other sparse", r#"{"sparse": true}"#);
     let tables = ["seq_ticket_1", "seq_ticket_2", "seq_ticket_0", "seq_counter"];
     for (kind, table) in client.create_kinds().into_iter().zip(tables) {
-        for restart in [1000, 2000] {
+        for last in [1000, 2000] {
             client.take(kind, 5);
             client.run(&format!("TRUNCATE {table}"));
-            for call in [
-                "SELECT seq_nextval('#')",
-                "SELECT seq_nextcode('#')",
-                "CALL seq_setval('#', 3)",
-                "CALL seq_advance('#', 3)",
-            ] {
+            for call in ["SELECT seq_nextval('#')", "SELECT seq_nextcode('#')", "CALL seq_advance('#', 3)"] {
                 client.is_refused(&call.replace('#', kind), UNSAFE, "lost its counter");
             }
             assert_eq!(client.number(&format!("SELECT damaged FROM seq_sequences WHERE name = '{kind}'")), 1);
-            client.alter(kind, &format!(r#"{{"restart": {restart}}}"#));
-            assert_eq!(client.take(kind, 5)[0], restart);
+            client.setval(kind, last);
+            assert_eq!(client.take(kind, 5)[0], last + 1);
         }
     }
     client.is_refused("SELECT seq_nextval('other sparse')", UNSAFE, "lost its counter");
@@ -36,8 +31,9 @@ fn a_deleted_counter_is_not_taken_for_a_new_key() {
         client.run("DELETE FROM seq_counter WHERE counter_key = 'a'");
         client.run(&format!("CALL seq_advance('{name}', 1)"));
         client.is_refused(&format!("SELECT seq_nextval_for('{name}', 'a')"), UNSAFE, "lost its counter");
-        client.is_refused(&format!("CALL seq_setval_for('{name}', 'a', 1)"), UNSAFE, "lost its counter");
         assert_eq!(client.rows::<String>("SELECT counter_key FROM seq_counters WHERE damaged"), ["a"]);
+        client.run(&format!("CALL seq_setval_for('{name}', 'a', 1)"));
+        assert_eq!(client.next_for(name, "a"), 2);
 
         client.run("DELETE FROM seq_mark WHERE counter_key = 'b'");
         assert_eq!(client.next_for(name, "b"), 3, "the counter itself is whole");

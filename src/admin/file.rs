@@ -50,7 +50,7 @@ pub fn read(path: &Path) -> Result<Vec<Declaration>> {
     let declare = |(sequence, options): (Spanned<String>, Options)| {
         let line = line_ends.partition_point(|&end| end < sequence.span().start) + 1;
         let source = Some(format!("{name}, line {line}"));
-        let request = Request { options: options.json(), source, ..Request::new("declare", sequence.get_ref()) };
+        let request = Request { details: options.json().into(), source, ..Request::new("declare", sequence.get_ref()) };
         Declaration { request, stored_form: options.stored_form() }
     };
     Ok(sequences.into_iter().map(declare).collect())

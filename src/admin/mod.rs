@@ -1,82 +1,31 @@
 //! Changes sequences through `seq_administer`, the procedure behind `seq_create` and the rest.
 
+pub mod counters;
 pub mod file;
+mod request;
 pub mod script;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
-use serde::Deserialize;
+
+pub use counters::{CounterValue, Move, catch_up};
+pub use request::{Change, Effect, Request};
 
 use crate::connect::{Patience, Session, errors};
 use crate::install::{self, SPARE_TABLES, state::Pool};
-use crate::schema::{Json, MAX_POOL_SIZE};
-use crate::text::sql_string;
+use crate::schema::MAX_POOL_SIZE;
 
-#[derive(Clone, Default)]
-pub struct Request {
-    pub action: &'static str,
-    pub name: String,
-    pub key: Option<String>,
-    pub options: Json,
-    pub number: Option<i64>,
-    /// Where the request came from, for errors.
-    pub source: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Change {
-    Created,
-    Altered,
-    Moved,
-    Dropped,
-    Unchanged,
-}
-
-#[derive(Clone, Deserialize)]
-pub struct Effect {
-    pub change: Change,
-    /// In hex. Names that differ only in letter case share it.
-    pub name_key: String,
-    #[serde(default)]
-    needs_table: bool,
-    pub next: Option<String>,
-    /// The `start` that the last import read.
-    pub read_before: Option<String>,
-}
-
-impl Request {
-    pub fn new(action: &'static str, name: &str) -> Self {
-        Self { action, name: name.into(), ..Self::default() }
-    }
-
-    async fn send(&self, conn: &mut Conn, dry_run: bool) -> Result<Effect> {
-        let call = format!(
-            "CALL seq_administer('{}', {}, {}, {}, {}, {dry_run}, @seq_outcome)",
-            self.action,
-            sql_string(&self.name),
-            self.key.as_deref().map_or("NULL".into(), sql_string),
-            sql_string(&serde_json::to_string(&self.options)?),
-            self.number.map_or("NULL".into(), |number| number.to_string())
-        );
-        match (conn.query_drop(call).await, &self.source) {
-            (Err(error), Some(source)) => return Err(error).context(source.clone()),
-            (sent, _) => sent?,
-        }
-        let outcome: String = conn.query_first("SELECT @seq_outcome").await?.unwrap_or_default();
-        Ok(serde_json::from_str(&outcome)?)
-    }
-}
+/// New sequences have no callers to hold up, so they share a commit.
+const CREATIONS_IN_A_COMMIT: usize = 100;
 
 /// Checks every request and changes nothing.
 pub async fn preview(session: &mut Session, requests: &[Request]) -> Result<Vec<Effect>> {
     let mut patience = Patience::begin(session).await?;
     let mut effects = Vec::new();
     while let Some(request) = requests.get(effects.len()) {
-        // Even a check waits for a gapless counter that a caller holds.
         match request.send(&mut session.conn, true).await {
             Ok(effect) => effects.push(effect),
             Err(error) => patience.pause(session, error).await?,
@@ -91,7 +40,7 @@ pub async fn change(session: &mut Session, requests: &[Request]) -> Result<Vec<E
     apply(session, requests, &expected).await
 }
 
-/// Carries out previewed requests, all or none, and grows the pool for them.
+/// Carries out previewed requests, and grows the pool for them.
 pub async fn apply(session: &mut Session, requests: &[Request], expected: &[Effect]) -> Result<Vec<Effect>> {
     let tables = tables_needed(session, expected).await?;
     if tables == 0 {
@@ -121,16 +70,31 @@ pub async fn tables_needed(session: &mut Session, expected: &[Effect]) -> Result
 }
 
 /// As [`apply`], within the pool as it is.
+///
+/// A transaction that held one sequence while it waited for another would stall the callers of the
+/// first, or deadlock with them. So each change to an existing sequence commits alone.
 pub async fn commit(session: &mut Session, requests: &[Request], expected: &[Effect]) -> Result<Vec<Effect>> {
-    // Locking every definition first lets a blocked attempt give all of them back after a second.
-    let definitions: BTreeSet<String> = (requests.iter().zip(expected))
-        .filter(|(request, effect)| request.action != "setval_for" && effect.change != Change::Created)
-        .map(|(_, effect)| format!("X'{}'", effect.name_key))
-        .collect();
-    let definitions = Vec::from_iter(definitions).join(", ");
+    let is_small_creation = |effect: &&Effect| effect.change == Change::Created && effect.moves.len() <= 1;
+    let mut effects = Vec::new();
+    while effects.len() < requests.len() {
+        let done = effects.len();
+        let creations = expected[done..].iter().take(CREATIONS_IN_A_COMMIT).take_while(is_small_creation).count();
+        match commit_part(session, &requests[done..done + creations.max(1)]).await {
+            Ok(part) => effects.extend(part),
+            Err(error) if done == 0 => return Err(error),
+            Err(error) => {
+                let (all, name) = (requests.len(), &requests[done].name);
+                return Err(error.context(format!("stopped at '{name}', after {done} of {all} parts")));
+            }
+        }
+    }
+    Ok(effects)
+}
+
+async fn commit_part(session: &mut Session, requests: &[Request]) -> Result<Vec<Effect>> {
     let mut patience = Patience::begin(session).await?;
     loop {
-        match attempt(&mut session.conn, &definitions, requests).await {
+        match attempt(&mut session.conn, requests).await {
             Ok(effects) => return Ok(effects),
             Err(error) => {
                 let rolled_back = session.conn.query_drop("ROLLBACK").await;
@@ -141,14 +105,11 @@ pub async fn commit(session: &mut Session, requests: &[Request], expected: &[Eff
     }
 }
 
-async fn attempt(conn: &mut Conn, definitions: &str, requests: &[Request]) -> Result<Vec<Effect>> {
-    conn.query_drop("START TRANSACTION").await?;
-    if !definitions.is_empty() {
-        // A table scan would lock the other sequences too.
-        let lock =
-            format!("SELECT id FROM seq_definition FORCE INDEX (PRIMARY) WHERE name_key IN ({definitions}) FOR UPDATE");
-        conn.query_drop(lock).await?;
+async fn attempt(conn: &mut Conn, requests: &[Request]) -> Result<Vec<Effect>> {
+    if let [request] = requests {
+        return Ok(vec![request.send(conn, false).await?]);
     }
+    conn.query_drop("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION").await?;
     let mut effects = Vec::new();
     for request in requests {
         effects.push(request.send(conn, false).await?);

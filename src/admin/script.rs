@@ -19,7 +19,7 @@ pub fn statements(declarations: &[Declaration]) -> Result<Vec<String>> {
 
 pub fn tables_needed(declarations: &[Declaration]) -> Result<usize> {
     let has_table = |declared: &&Declaration| {
-        !["gapless", "sparse"].iter().any(|kind| declared.request.options.get(*kind) == Some(&true.into()))
+        !["gapless", "sparse"].iter().any(|kind| declared.request.details.get(*kind) == Some(&true.into()))
     };
     let tables = declarations.iter().filter(has_table).count();
     ensure!(
@@ -30,7 +30,7 @@ pub fn tables_needed(declarations: &[Declaration]) -> Result<usize> {
 }
 
 fn declare(request: &Request, dry_run: bool) -> String {
-    let options = serde_json::Value::from(request.options.clone()).to_string();
+    let options = request.details.to_string();
     let (name, options) = (literal(&request.name), literal(&options));
     let (purpose, dry_run) = if dry_run { ("check", "TRUE") } else { ("apply", "FALSE") };
     format!("CALL seq_administer('declare', {name}, NULL, {options}, NULL, /* {purpose} */ {dry_run}, @seq_outcome)")

@@ -18,5 +18,5 @@ pub struct Arguments {
 }
 
 pub async fn run(Arguments { name, options }: Arguments, connection: &Connection) -> Result<Outcome> {
-    administer(connection, Request { options: options.0, ..Request::new("create", &name) }).await
+    administer(connection, Request { details: options.0.into(), ..Request::new("create", &name) }).await
 }

@@ -2,9 +2,9 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Connection, Outcome, or_dash, past_tense, print_table};
-use crate::admin::{Change, Effect};
+use crate::admin::Change;
 use crate::import::takeover::Takeover;
-use crate::import::{Import, PRESETS, Preset, Row};
+use crate::import::{Import, PRESETS, Preset, Row, RowOutcome};
 use crate::install;
 
 /// Take over another generator's sequences. Stop the old generator first, or use --replace-function
@@ -22,7 +22,7 @@ pub struct Arguments {
     /// The scheme's table, if it has another name or is in another database
     #[arg(long, value_name = "[DATABASE.]TABLE", conflicts_with = "query", requires = "from")]
     table: Option<String>,
-    /// A SELECT with the columns name and start (the first safe value), and perhaps key and any options
+    /// A SELECT with the columns name and start (the first safe value), and perhaps key, date and any options
     #[arg(long, value_name = "SQL", conflicts_with = "from", allow_hyphen_values = true)]
     query: Option<String>,
     /// Skip this many more values, in case the old table is behind what it issued
@@ -70,7 +70,7 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
         import.apply(&mut session).await?;
     }
     print(&import, dry_run)?;
-    if import.rows.iter().zip(&import.effects).any(|(row, effect)| moved_from(row, effect).is_some()) {
+    if import.rows.iter().zip(&import.outcomes).any(|(row, outcome)| moved_from(row, outcome).is_some()) {
         progress!("The old table has moved on since the last import. If seqdb was in use too, look for duplicates.");
     }
     progress!("The old generator must stop before the import, and stay stopped: it would repeat seqdb's values.");
@@ -81,23 +81,24 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
     Ok(Outcome::finding_if(is_running))
 }
 
-fn moved_from<'a>(row: &Row, effect: &'a Effect) -> Option<&'a str> {
-    effect.read_before.as_deref().filter(|before| before.parse().ok() != row.options.start)
+fn moved_from<'a>(row: &Row, outcome: &'a RowOutcome) -> Option<&'a str> {
+    outcome.read_before.as_deref().filter(|before| before.parse().ok() != row.options.start)
 }
 
 fn print(import: &Import, dry_run: bool) -> Result<()> {
-    let lines = import.rows.iter().zip(&import.requests).zip(&import.effects).map(|((row, request), effect)| {
+    let lines = import.rows.iter().zip(&import.outcomes).map(|(row, outcome)| {
         let reasons = [
             Some(format!("{} is {}", row.why.as_deref().unwrap_or("start"), or_dash(row.options.start))),
-            moved_from(row, effect).map(|before| format!("moved on from {before}")),
-            request.number.filter(|&margin| margin > 0).map(|margin| format!("skip {margin}")),
-            (effect.change == Change::Unchanged).then(|| "seqdb is already there or past it".into()),
+            (!outcome.period.is_empty()).then(|| format!("in {}", outcome.period)),
+            moved_from(row, outcome).map(|before| format!("moved on from {before}")),
+            (outcome.margin > 0).then(|| format!("skip {}", outcome.margin)),
+            (outcome.change == Change::Unchanged).then(|| "seqdb is already there or past it".into()),
         ];
         [
             row.name.clone(),
             or_dash(row.key.as_ref()),
-            format!("{}{}", if dry_run { "would be " } else { "" }, past_tense(effect.change)),
-            or_dash(effect.next.as_ref()),
+            format!("{}{}", if dry_run { "would be " } else { "" }, past_tense(outcome.change)),
+            or_dash(outcome.next.as_ref()),
             reasons.into_iter().flatten().collect::<Vec<_>>().join("; "),
         ]
     });

@@ -102,7 +102,7 @@ async fn preview(session: &mut Session, declarations: Vec<Declaration>, goal: Go
         admin::tables_needed(session, &effects).await?;
         lines.extend(requests.iter().zip(effects).map(|(request, effect)| {
             let verb = if effect.change == Change::Created { "create" } else { "alter" };
-            format!("{verb} sequence {} {}", request.name, serde_json::Value::from(request.options.clone()))
+            format!("{verb} sequence {} {}", request.name, request.details)
         }));
     } else if !declarations.is_empty() {
         progress!("the values in the file are checked once the routines are installed");

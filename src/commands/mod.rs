@@ -61,6 +61,7 @@ fn past_tense(change: Change) -> &'static str {
         Change::Created => "created",
         Change::Altered => "altered",
         Change::Moved => "moved",
+        Change::Mended => "mended",
         Change::Dropped => "dropped",
         Change::Unchanged => "unchanged",
     }

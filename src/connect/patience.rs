@@ -30,7 +30,7 @@ impl Patience {
         if self.since.elapsed() >= session.target.lock_wait {
             bail!(
                 "gave up after {}s, because an open transaction is in the way{}. Callers can still draw. \
-                 End that transaction and run this again, or raise --lock-wait",
+                 Let that transaction end and run this again, or raise --lock-wait",
                 self.since.elapsed().as_secs(),
                 blocker(session).await
             );
@@ -53,21 +53,10 @@ impl Session {
     }
 }
 
-/// MySQL can tell who holds a lock on seqdb's objects.
-const OLDEST_HOLDER: &str = r"
-    SELECT PROCESSLIST_ID, CONCAT_WS('@', PROCESSLIST_USER, PROCESSLIST_HOST), IFNULL(TIMER_WAIT DIV 1e12, 0)
-    FROM performance_schema.threads JOIN performance_schema.events_transactions_current USING (THREAD_ID)
-    JOIN performance_schema.metadata_locks ON OWNER_THREAD_ID = THREAD_ID
-    WHERE OBJECT_SCHEMA = DATABASE() AND OBJECT_NAME LIKE 'seq\_%' AND LOCK_STATUS = 'GRANTED'
-      AND STATE = 'ACTIVE' AND PROCESSLIST_ID <> CONNECTION_ID()
-    ORDER BY TIMER_WAIT DESC LIMIT 1";
+const OLDEST_HOLDER: &str = include_str!("../../templates/blocker/holder.sql");
+const OLDEST_TRANSACTION: &str = include_str!("../../templates/blocker/oldest.sql");
 
-/// Needs only PROCESS, but MySQL 9 fails it while anyone's statement holds an emoji or raw bytes.
-const OLDEST_TRANSACTION: &str = "
-    SELECT ID, CONCAT_WS('@', USER, HOST), TIMESTAMPDIFF(SECOND, trx_started, NOW())
-    FROM information_schema.INNODB_TRX JOIN information_schema.PROCESSLIST ON ID = trx_mysql_thread_id
-    WHERE ID <> CONNECTION_ID() ORDER BY DB <=> DATABASE() DESC, trx_started LIMIT 1";
-
+/// A guess, so it offers no KILL to paste.
 async fn blocker(session: &mut Session) -> String {
     let mut found: Result<Option<(u64, String, i64)>, _> = session.conn.query_first(OLDEST_HOLDER).await;
     if !matches!(found, Ok(Some(_))) {

@@ -1,4 +1,4 @@
-//! One row of an import query: a name, perhaps a key, and options.
+//! One row of an import query: a name, perhaps a key and a date, and options.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use mysql_async::Conn;
@@ -11,6 +11,9 @@ use crate::schema::{Day, Json, OPTIONS, OptionType, Options};
 pub struct Row {
     pub name: String,
     pub key: Option<String>,
+    /// Picks the period.
+    pub date: Option<Day>,
+    /// Their `start` is the counter's first safe value.
     pub options: Options,
     /// How the query came by `start`.
     pub why: Option<String>,
@@ -37,7 +40,8 @@ pub async fn read(conn: &mut Conn, query: &str) -> Result<Vec<Row>> {
 
 fn check_columns(columns: &[String]) -> Result<()> {
     ensure!(!columns.is_empty(), "the query gives no columns: make it a SELECT");
-    let known = Vec::from_iter(["name", "key", "why"].into_iter().chain(OPTIONS.iter().map(|option| option.name)));
+    let known =
+        Vec::from_iter(["name", "key", "date", "why"].into_iter().chain(OPTIONS.iter().map(|option| option.name)));
     for (index, column) in columns.iter().enumerate() {
         ensure!(
             known.contains(&column.as_str()),
@@ -54,7 +58,7 @@ fn check_columns(columns: &[String]) -> Result<()> {
 
 impl Row {
     fn parse(columns: &[String], cells: Vec<mysql_async::Value>) -> Result<Self> {
-        let (mut name, mut key, mut why, mut options) = (None, None, None, Json::new());
+        let (mut name, mut key, mut date, mut why, mut options) = (None, None, None, None, Json::new());
         for (column, cell) in columns.iter().zip(cells) {
             let text = match cell {
                 mysql_async::Value::NULL => continue,
@@ -70,12 +74,14 @@ impl Row {
             match column.as_str() {
                 "name" => name = Some(text),
                 "key" => key = Some(text),
+                "date" => date = Some(day(column, &text)?),
                 "why" => why = Some(text),
                 _ => drop(options.insert(column.clone(), option(column, text)?)),
             }
         }
         let name = name.context("the name is NULL: mend the row, or leave it out")?;
-        Ok(Self { name, key, why, options: serde_json::from_value(options.into())? })
+        ensure!(options.contains_key("start"), "sequence '{name}' has a NULL start: mend the row, or leave it out");
+        Ok(Self { name, key, date, why, options: serde_json::from_value(options.into())? })
     }
 }
 

@@ -10,7 +10,6 @@ use super::function::{Function, STAMP, Type};
 use super::record::Record;
 use super::swap::Gate;
 use super::{Import, Row};
-use crate::admin;
 use crate::connect::{Privileges, Session};
 use crate::install::{grants, preflight};
 use crate::schema::STAMP_PREFIX;
@@ -100,7 +99,7 @@ impl Takeover {
             false => self.skip.saturating_add(racing_margin(row)),
         };
         let mut last = Import::preview(session, &self.query, margin).await?;
-        last.effects = admin::commit(session, &last.requests, &last.effects).await?;
+        last.commit(session).await?;
         gate.open().await?;
         Ok(last.after(&first))
     }

@@ -18,7 +18,10 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
     let admin = [
         render!("routines/admin/fail.sql"),
         render!("routines/admin/make_gates.sql"),
+        render!("routines/admin/run.sql"),
         render!("routines/admin/lock.sql"),
+        render!("routines/admin/check_sole_writer.sql"),
+        render!("routines/admin/check_bounds.sql"),
         render!("routines/admin/check_options.sql"),
         render!("routines/admin/compile_format.sql"),
         render!("routines/admin/mask_format.sql"),
@@ -26,7 +29,9 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/admin/check_codes.sql"),
         render!("routines/admin/resolve.sql"),
         render!("routines/admin/find_slot.sql"),
-        render!("routines/admin/open_counters.sql"),
+        render!("routines/admin/read_definition.sql"),
+        render!("routines/admin/open_counter.sql"),
+        render!("routines/admin/open_periods.sql"),
         render!("routines/admin/read_position.sql"),
         render!("routines/admin/write_position.sql"),
         render!("routines/admin/erase_position.sql"),
@@ -35,7 +40,9 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/admin/remove.sql"),
         render!("routines/admin/pass_value.sql"),
         render!("routines/admin/pass_count.sql"),
+        render!("routines/admin/pass_rows.sql"),
         render!("routines/admin/import.sql"),
+        render!("routines/admin/carry_out.sql"),
         render!("routines/admin/administer.sql"),
     ];
     let inner = [
@@ -65,6 +72,7 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/public/drop.sql"),
         render!("routines/public/setval.sql"),
         render!("routines/public/setval_for.sql"),
+        render!("routines/public/setval_on.sql"),
         render!("routines/public/advance.sql"),
         render!("routines/public/reset_for_tests.sql"),
     ];

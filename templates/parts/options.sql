@@ -15,11 +15,16 @@ CALL seq_resolve(p_name, {{ options }}, v_kind, v_step, v_min_value, v_max_value
   v_format, v_pattern, v_number_width, v_reset, v_fiscal_start, v_zone);
 {%- endmacro %}
 
+{# What a restart takes. These steer one change, and are not stored. #}
+{% macro restart_paths() -%}
+'$.restart', '$.key', '$.all_keys', '$.on'
+{%- endmacro %}
+
 {% macro columns(options) -%}
-options = {{ options }}, kind = v_kind, slot = v_slot, start_value = v_start,
-min_value = v_min_value, max_value = v_max_value, step = v_step, cycles = v_cycles,
-cache_size = v_cache_size, format = v_format, code_pattern = v_pattern,
-number_width = v_number_width, reset_period = v_reset, fiscal_start = v_fiscal_start, time_zone = v_zone
+options = JSON_REMOVE({{ options }}, '$.start', '$.exact_keys', '$.force_format', {{ restart_paths() }}),
+kind = v_kind, slot = v_slot, start_value = v_start, base_value = v_start, min_value = v_min_value, max_value = v_max_value,
+step = v_step, cycles = v_cycles, cache_size = v_cache_size, format = v_format, code_pattern = v_pattern,
+number_width = v_number_width, reset_period = v_reset, fiscal_start = v_fiscal_start, since = v_since, time_zone = v_zone
 {%- endmacro %}
 
 {# Lets the expressions of document.sql read options that are not stored yet. #}
@@ -41,8 +46,11 @@ IF({{ text }} REGEXP '^[1-9][0-9]{3}-(0[1-9]|1[0-2])-[0-3][0-9]$' AND LENGTH({{ 
 {%- endmacro %}
 
 {% macro check_bounds(what, value) -%}
-IF NOT {{ math::within_bounds(value) }} THEN
-  CALL seq_fail('bad argument', p_name, CONCAT('needs {{ what }} (', {{ value }},
-    IF({{ value }} < v_min_value, CONCAT(') at or above min (', v_min_value), CONCAT(') at or below max (', v_max_value)), ')'));
+CALL seq_check_bounds(p_name, '{{ what }}', {{ value }}, v_min_value, v_max_value);
+{%- endmacro %}
+
+{% macro check_start(start) -%}
+IF v_reset IS NOT NULL AND {{ start }} <> {{ math::origin() }} THEN
+  CALL seq_fail('bad argument', p_name, CONCAT('resets, so it takes no start: use ', IF(v_step > 0, 'min', 'max'), ' for every period, or setval for this one'));
 END IF;
 {%- endmacro %}

@@ -1,17 +1,15 @@
 {# Procedures reach a ticket table through dynamic SQL, so they stay the same as the pool grows.
-   Only numbers go into the text. Their own tickets are in lane -1, which no connection owns. #}
+   Their own tickets are in lane -1, which no connection owns. #}
 
 {% macro table() -%}
 CONCAT('seq_ticket_', v_slot)
 {%- endmacro %}
 
+{# Runs a statement in which # stands for the table. Only numbers go into its text. #}
 {% macro run(statement) -%}
-SET @seq_statement = CONCAT({{ statement }});
-PREPARE seq_statement FROM @seq_statement;
-EXECUTE seq_statement;
-DEALLOCATE PREPARE seq_statement;
+CALL seq_run(REPLACE({{ statement }}, '#', {{ table() }}));
 {%- endmacro %}
 
-{% macro delete_base_ticket() -%}
-{{ run("'DELETE FROM seq_ticket_', v_slot, ' WHERE lane = -1 AND ticket = ', v_base_ticket - 1") }}
+{% macro delete_ticket(ticket) -%}
+{{ run("CONCAT('DELETE FROM # WHERE lane = -1 AND ticket = ', {})"|format(ticket)) }}
 {%- endmacro %}

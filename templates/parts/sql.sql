@@ -47,6 +47,6 @@ DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 JSON_UNQUOTE(JSON_EXTRACT({{ of }}, '$.{{ key }}'))
 {%- endmacro %}
 
-{% macro flag(key) -%}
-IFNULL({{ option(key) }} IN ('true', '1'), FALSE)
+{% macro flag(key, of="p_options") -%}
+IFNULL({{ option(key, of) }} IN ('true', '1'), FALSE)
 {%- endmacro %}

@@ -1,13 +1,13 @@
 {% import "parts/sql.sql" as sql %}
-{% import "parts/definition.sql" as definition %}
+{% import "parts/sequence.sql" as sequence %}
 
 CREATE PROCEDURE seq_remove(p_name {{ sql::text() }}, p_dry_run BOOLEAN, OUT p_outcome {{ sql::text() }})
 {{ sql::administering() }}
 BEGIN
-  {{ definition::declare() }}
-  {{ sql::allow_empty_reads() }}
+  {{ sequence::declare() }}
 
-  {{ definition::read() }}
+  -- Any date will do, and with one it needs no time zone.
+  {{ sequence::read("''", "UTC_DATE()") }}
   SET p_outcome = JSON_OBJECT('change', 'dropped');
   IF NOT p_dry_run THEN
     CALL seq_erase_position(p_name);
