@@ -25,7 +25,7 @@ IF v_seen IS NULL OR v_gate = 0 THEN
   {{ pass("v_gate >> 24 << 24") }}
 ELSE
   -- The counter gets a gate of its own. A rollback removes that, so a user lock lets only one caller wait there.
-  DO GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), LEAST(5, @@innodb_lock_wait_timeout));
+  DO GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), @@innodb_lock_wait_timeout);
   {{ pass("v_gate") }}
   DO RELEASE_LOCK(CONCAT('seq_gate_', v_id ^ v_gate));
 END IF;

@@ -10,7 +10,7 @@ BEGIN
     CONCAT('sequence ''', INSERT(p_name, GREATEST(14, 114 - CHAR_LENGTH(p_problem)), 1 << 30, '...'), ''' ',
       IF(v_is_name, p_problem, 'needs a name of 1 to 64 characters')),
     'the sequence name is NULL: give a name of 1 to 64 characters'), 128),
-    CONCAT('[[:cntrl:]', _utf8mb4 X'F0908080', '-', _utf8mb4 X'F48FBFBF', ']'), '?');
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
 
   IF p_error = 'bad argument' OR v_is_name IS NOT TRUE THEN
     SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = v_message;
