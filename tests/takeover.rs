@@ -302,3 +302,21 @@ fn the_skip_stays_short_of_the_end() {
     database.seqdb(&["import", "--query", query, "--replace-function=nextval"]).ok().says("skip 10");
     assert_eq!(client.number("SELECT `nextval`('n')"), 70);
 }
+
+#[test]
+fn a_takeover_by_the_first_release_is_known_and_can_be_repeated() {
+    let database = empty_database();
+    let stored = |file| std::fs::read_to_string(repository("tests/releases/0.1.0").join(file)).unwrap();
+    database.source(shared_server(), &(stored("install.sql") + &stored("data.sql"))).ok();
+    database.seqdb(&["uninstall", "--yes"]).refuses("g_sys_seq_nextval depends");
+    database.seqdb(&["migrate"]).ok();
+    let (mut client, call) = (database.connect(), "SELECT g_sys_seq_nextval('robot_id')");
+    client.run(CODES);
+    database.seqdb(&REPLACE_CODES).ok();
+    assert_eq!((client.number(call), client.text(CODE)), (5001, "B0042".into()));
+
+    client.run(&format!("DROP FUNCTION g_sys_seq_nextval; {}", &G_SYS[G_SYS.find("CREATE FUNCTION").unwrap()..]));
+    database.seqdb(&["doctor"]).exits(1).says("with the --from, --table or --query that it had before");
+    database.seqdb(&REPLACE).ok();
+    assert_eq!(client.number(call), 5002);
+}
