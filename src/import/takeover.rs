@@ -127,8 +127,8 @@ async fn check_signature(session: &mut Session, function: &Function) -> Result<T
 
 /// At most a quarter of the lap, or of what is left: the skip must neither come round to values in use nor run
 /// off the end. A gapless counter skips nothing.
-fn racing_margin(Row { options, .. }: &Row) -> i64 {
-    if options.gapless == Some(true) {
+fn racing_margin(Row { options, key, date, .. }: &Row) -> i64 {
+    if options.gapless == Some(true) || key.is_some() || date.is_some() {
         return 0;
     }
     let step = options.increment.filter(|&step| step != 0).unwrap_or(1);
