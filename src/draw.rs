@@ -6,6 +6,7 @@ use mysql_async::prelude::Queryable;
 
 use crate::connect::errors;
 use crate::positions::Sequence;
+use crate::schema::Day;
 use crate::text::sql_string;
 
 /// Small enough that a waiting `alter` or another caller of a gapless counter gets its turn.
@@ -15,6 +16,7 @@ const MOST_VALUES: u64 = 250_000;
 pub struct Call {
     pub name: String,
     pub key: Option<String>,
+    pub date: Option<Day>,
     pub as_code: bool,
 }
 
@@ -52,9 +54,9 @@ impl Call {
     pub async fn draw(&self, conn: &mut Conn, mut wanted: u64) -> Result<Batch> {
         loop {
             match self.attempt(conn, wanted).await {
-                // A key's counter is gapless, so a batch that runs into the end spends nothing.
+                // The counter of a key or date is gapless, so a batch that runs into the end spends nothing.
                 Err(error)
-                    if self.key.is_some() && wanted > 1 && errors::code_in(&error) == Some(errors::EXHAUSTED) =>
+                    if self.picks_counter() && wanted > 1 && errors::code_in(&error) == Some(errors::EXHAUSTED) =>
                 {
                     wanted = wanted.min(MOST_CALLS) / 2;
                 }
@@ -63,21 +65,24 @@ impl Call {
         }
     }
 
+    fn picks_counter(&self) -> bool {
+        self.key.is_some() || self.date.is_some()
+    }
+
     async fn attempt(&self, conn: &mut Conn, wanted: u64) -> Result<Batch> {
         let name = sql_string(&self.name);
-        let sequence = match self.key {
-            None if wanted > 1 => visible(conn, &self.name).await?,
-            _ => None,
-        };
+        let sequence = if wanted > 1 && !self.picks_counter() { visible(conn, &self.name).await? } else { None };
         // A statement that runs into the end fails as a whole, and loses the values before it.
         let wanted = wanted.min(MOST_VALUES).min(sequence.as_ref().map_or(u64::MAX, |it| it.values_left().max(1)));
-        let length = sequence.map_or(1, |it| if it.kind == "gapless" { wanted } else { it.cache.min(wanted) });
+        let length = sequence.map_or(1, |it| if it.is_gapless() { wanted } else { it.cache.min(wanted) });
 
         if length == 1 || self.as_code {
             let function = if self.as_code { "seq_nextcode" } else { "seq_nextval" };
-            let call = match &self.key {
-                Some(key) => format!("{function}_for({name}, {})", sql_string(key)),
-                None => format!("{function}({name})"),
+            let key = sql_string(self.key.as_deref().unwrap_or_default());
+            let call = match (&self.key, &self.date) {
+                (_, Some(date)) => format!("{function}_on({name}, {key}, '{date}')"),
+                (Some(_), None) => format!("{function}_for({name}, {key})"),
+                (None, None) => format!("{function}({name})"),
             };
             return Ok(Batch::Values(conn.query(repeated(&call, wanted)).await?));
         }
@@ -94,8 +99,8 @@ impl Call {
 /// An account that may only draw cannot see the definition, and so draws value by value.
 async fn visible(conn: &mut Conn, name: &str) -> Result<Option<Sequence>> {
     match Sequence::find(conn, name).await {
-        Err(error) if errors::is_denied(&error) => Ok(None),
-        found => Ok(found?),
+        Err(error) if error.downcast_ref().is_some_and(errors::is_denied) => Ok(None),
+        found => found,
     }
 }
 

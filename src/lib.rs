@@ -4,10 +4,12 @@
 mod output;
 
 mod admin;
+mod audit;
 mod cli;
 mod commands;
 pub mod connect;
 mod doctor;
+mod document;
 mod draw;
 mod import;
 pub mod install;

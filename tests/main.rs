@@ -3,6 +3,7 @@
 mod common;
 
 mod administration;
+mod audit;
 mod clients;
 mod codes;
 mod command_line;
@@ -10,6 +11,7 @@ mod connections;
 mod copies;
 mod counting;
 mod currval;
+mod dates;
 mod doctor;
 mod faults;
 mod formats;
@@ -20,6 +22,7 @@ mod group_replication;
 mod import;
 mod install_sql;
 mod interruption;
+mod invoices;
 mod keys;
 mod load_test;
 mod lost_commits;

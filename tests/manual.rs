@@ -4,7 +4,8 @@
 //! semicolon that ends its line, or that a comment follows. After a SELECT, the comment is the
 //! result: `-- a, b / c, d` is two rows. After any statement, `-- error 30002` is its error, to
 //! which `: message` may be added. A line `-- Connection B` switches connections, from A.
-//! The page's `seqdb create` command lines run first.
+//! The page's `seqdb create` command lines run first. In a `console` block, a line `$ seqdb …` is
+//! followed by what it prints, and the page's `toml` block is its `seqdb.toml`.
 
 use std::collections::HashMap;
 use std::process::Command;
@@ -13,6 +14,8 @@ use mysql::prelude::Queryable;
 use mysql::{Error, Row};
 
 use crate::common::*;
+
+const TOOL: &str = "seqdb";
 
 #[derive(Debug)]
 struct Example {
@@ -23,9 +26,18 @@ struct Example {
 
 fn examples(page: &str) -> Vec<Example> {
     let mut examples = Vec::new();
-    for block in page.split("```sql\n").skip(1) {
+    for (language, block) in page.split("```").filter_map(|part| part.split_once('\n')) {
+        if language == "console" {
+            examples.extend(block.split("$ seqdb ").skip(1).map(|run| {
+                let (arguments, printed) = run.split_once('\n').unwrap();
+                Example { connection: TOOL.into(), sql: arguments.into(), shown: Some(printed.into()) }
+            }));
+        }
+        if language != "sql" {
+            continue;
+        }
         let (mut connection, mut sql) = ("A", String::new());
-        for line in block.lines().take_while(|line| *line != "```") {
+        for line in block.lines() {
             let (code, comment) = line.split_once("-- ").unwrap_or((line, ""));
             connection = comment.strip_prefix("Connection ").unwrap_or(connection);
             sql = format!("{sql}\n{code}").trim().into();
@@ -59,6 +71,13 @@ fn check(path: &str) {
     let examples = examples(&page);
     assert!(examples.iter().any(|example| example.shown.is_some()), "{path} shows no result");
     for Example { connection, sql, shown } in examples {
+        if connection == TOOL {
+            let file = page.split("```toml").nth(1).and_then(|rest| rest.split("```").next());
+            database.write_file("seqdb.toml", file.unwrap_or_default());
+            let outcome = database.seqdb(&Vec::from_iter(sql.split(' ')));
+            assert_eq!(Some(outcome.stdout), shown, "{path}: {sql}: {}", outcome.stderr);
+            continue;
+        }
         let client = clients.entry(connection).or_insert_with(|| database.connect());
         client.set_clock("2027-01-15 12:00:00");
         match (client.0.query(&sql), shown) {
@@ -76,6 +95,11 @@ fn check(path: &str) {
 #[test]
 fn the_sql_reference_is_true() {
     check("docs/sql.md");
+}
+
+#[test]
+fn the_invoice_guide_is_true() {
+    check("docs/invoices.md");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::{Change, Effect, Request};
 use crate::connect::Session;
-use crate::schema::{Json, Options};
+use crate::schema::{AuditedTable, Json, Options};
 use crate::text::without_bom;
 
 /// The sequences that `seqdb migrate` creates and keeps up to date.
@@ -26,6 +26,7 @@ pub struct Contents {
 
 pub struct Declaration {
     pub request: Request,
+    pub audit: Option<AuditedTable>,
     stored_form: Json,
 }
 
@@ -51,7 +52,7 @@ pub fn read(path: &Path) -> Result<Vec<Declaration>> {
         let line = line_ends.partition_point(|&end| end < sequence.span().start) + 1;
         let source = Some(format!("{name}, line {line}"));
         let request = Request { details: options.json().into(), source, ..Request::new("declare", sequence.get_ref()) };
-        Declaration { request, stored_form: options.stored_form() }
+        Declaration { request, stored_form: options.stored_form(), audit: options.audit }
     };
     Ok(sequences.into_iter().map(declare).collect())
 }
@@ -64,7 +65,7 @@ pub async fn pending(session: &mut Session, declarations: &[Declaration]) -> Res
 
     let mut declared: HashMap<String, String> = HashMap::new();
     let (mut requests, mut effects) = (Vec::new(), Vec::new());
-    for Declaration { request, stored_form } in declarations {
+    for Declaration { request, stored_form, .. } in declarations {
         // Options that are stored word for word need no call, which keeps a large file quick.
         let (name_key, effect) = match stored.get(&request.name) {
             Some((key, options)) if serde_json::from_str::<Json>(options)? == *stored_form => (key.clone(), None),

@@ -2,19 +2,39 @@ use anyhow::Result;
 
 use super::{Connection, Outcome, or_dash, print_table};
 use crate::output;
-use crate::positions::Sequence;
+use crate::positions::{Counter, Sequence};
 
 /// Show definitions, positions and the share of each range used
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  seqdb list\n  seqdb list --json")]
+#[command(after_help = "Examples:\n  seqdb list\n  seqdb list invoice\n  seqdb list --json")]
 pub struct Arguments {
-    /// Print a JSON array
+    /// Show this sequence alone, with its counters by key and period
+    name: Option<String>,
+    /// Print JSON: an array, or one object for one sequence
     #[arg(long)]
     json: bool,
 }
 
-pub async fn run(Arguments { json }: Arguments, connection: &Connection) -> Result<Outcome> {
-    let sequences = Sequence::all(&mut connection.session().await?.conn).await?;
+#[derive(serde::Serialize)]
+struct Detail {
+    #[serde(flatten)]
+    sequence: Sequence,
+    counters: Vec<Counter>,
+}
+
+pub async fn run(Arguments { name, json }: Arguments, connection: &Connection) -> Result<Outcome> {
+    let conn = &mut connection.session().await?.conn;
+    if let Some(name) = name {
+        let (sequence, counters) = Sequence::with_counters(conn, &name).await?;
+        if json {
+            output::json(&Detail { sequence, counters })?;
+        } else {
+            print(&[sequence])?;
+            print_counters(counters)?;
+        }
+        return Ok(Outcome::Fine);
+    }
+    let sequences = Sequence::all(conn).await?;
     if json {
         output::json(&sequences)?;
     } else if sequences.is_empty() {
@@ -40,6 +60,18 @@ pub fn print(sequences: &[Sequence]) -> Result<()> {
     print_table(["NAME", "KIND", "LAST", "NEXT", "USED", "OPTIONS", "NOTE"], sequences.iter().map(row))
 }
 
+fn print_counters(counters: Vec<Counter>) -> Result<()> {
+    if counters.is_empty() {
+        return Ok(());
+    }
+    let row = |Counter { key, period, last_issued, next_value, damaged, .. }| {
+        let note = if damaged { "lost" } else { next_value.map_or("exhausted", |_| "") };
+        [key, period, or_dash(last_issued), or_dash(next_value), note.into()]
+    };
+    result!("")?;
+    print_table(["KEY", "PERIOD", "LAST", "NEXT", "NOTE"], counters.into_iter().map(row))
+}
+
 /// Those that a reader would not assume.
 fn options(sequence: &Sequence) -> String {
     let unless = |usual: i64, name, value: i64| (value != usual).then(|| format!("{name} {value}"));
@@ -51,6 +83,9 @@ fn options(sequence: &Sequence) -> String {
         unless(1, "cache", sequence.cache as i64),
         sequence.format.as_ref().map(|format| format!("format {format}")),
         sequence.reset.as_ref().map(|period| format!("reset {period}")),
+        sequence.fiscal_start.as_ref().map(|day| format!("fiscal start {day}")),
+        sequence.since.as_ref().map(|day| format!("since {day}")),
+        (sequence.is_gapless() && sequence.exact_keys).then(|| "exact keys".into()),
         (sequence.time_zone != "+00:00").then(|| format!("time zone {}", sequence.time_zone)),
     ];
     options.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -2,6 +2,7 @@
 
 pub mod advance;
 pub mod alter;
+pub mod audit;
 mod connection;
 pub mod create;
 pub mod doctor;

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{Connection, Outcome};
 use crate::draw::{Batch, Call};
+use crate::schema::Day;
 use crate::text::printable;
 
 /// Draw values, and print one a line
@@ -11,7 +12,8 @@ use crate::text::printable;
 #[command(after_help = "Examples:
   seqdb next order_id
   seqdb next order_id --count 1000000 > ids.txt
-  seqdb next invoice --key acme --code")]
+  seqdb next invoice --key acme --code
+  seqdb next invoice --key acme --on 2026-12-31 --code")]
 pub struct Arguments {
     /// The sequence
     name: String,
@@ -22,14 +24,17 @@ pub struct Arguments {
     /// Draw from this key's counter
     #[arg(long, allow_hyphen_values = true)]
     key: Option<String>,
+    /// Draw for a document of this date, in its period
+    #[arg(long, value_name = "DATE")]
+    on: Option<Day>,
     /// Print codes, in the sequence's format
     #[arg(long)]
     code: bool,
 }
 
-pub async fn run(Arguments { name, mut count, key, code }: Arguments, connection: &Connection) -> Result<Outcome> {
+pub async fn run(Arguments { name, mut count, key, on, code }: Arguments, connection: &Connection) -> Result<Outcome> {
     let mut session = connection.session().await?;
-    let call = Call { name, key, as_code: code };
+    let call = Call { name, key, date: on, as_code: code };
     while count > 0 {
         let batch = call.draw(&mut session.conn, count).await?;
         count -= batch.count();

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 pub use dialect::Dialect;
 pub use layout::split_statements;
-pub use options::{Day, Json, OPTIONS, OptionSpec, OptionType, Options};
+pub use options::{AuditedTable, Day, Json, OPTIONS, OptionSpec, OptionType, Options};
 pub use routine::{Role, Routine, STAMP_PREFIX, or_replace};
 pub use tables::{Table, Tickets, changes_in};
 pub use templates::name_key_expression;

@@ -36,6 +36,9 @@ macro_rules! options {
         #[serde(deny_unknown_fields, expecting = "a table of options")]
         pub struct Options {
             $(#[doc = $help] pub $name: Option<options!(@type $kind)>,)*
+            /// The table that seqdb audit holds against the sequence
+            #[serde(skip_serializing)]
+            pub audit: Option<AuditedTable>,
         }
 
         pub const OPTIONS: &[OptionSpec] = &[$(OptionSpec {
@@ -99,6 +102,19 @@ impl Options {
     pub fn stored_form(&self) -> Json {
         Self { start: None, exact_keys: None, ..self.clone() }.json()
     }
+}
+
+#[derive(Clone, PartialEq, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with table and column")]
+pub struct AuditedTable {
+    /// A table or view of this database
+    pub table: String,
+    /// Its column of numbers or codes
+    pub column: String,
+    /// Its column of keys, unless the codes have them
+    pub key_column: Option<String>,
+    /// Its column of dates, unless the codes name their period
+    pub date_column: Option<String>,
 }
 
 /// A date that exists, as `2027-01-31`.
