@@ -83,6 +83,7 @@ def build_release() -> Path:
 
 
 def main() -> None:
+    os.environ["SEQDB_NO_DEFAULTS"] = "1"
     arguments = parse_arguments()
     settings = Settings(
         flavor=arguments.server,

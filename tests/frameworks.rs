@@ -11,7 +11,7 @@ fn passes(framework: &str, summary: &str) {
     // Laravel dumps its schema with the server's mysqldump.
     let path = format!("{}:{}", program(&flavor(), "").display(), std::env::var("PATH").unwrap());
     let mut command = Command::new(repository("scripts/run-framework"));
-    command.arg(framework).env("PATH", path).env("SEQDB", env!("CARGO_BIN_EXE_seqdb"));
+    command.arg(framework).env("PATH", path).env("SEQDB", env!("CARGO_BIN_EXE_seqdb")).env("SEQDB_NO_DEFAULTS", "1");
     let Outcome { stdout, stderr, .. } = Outcome::of(command.env("DATABASE_URL", &database.url)).ok();
     assert!(stdout.contains(summary) || stderr.contains(summary), "expected '{summary}' in:\n{stdout}\n{stderr}");
 }

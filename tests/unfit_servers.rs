@@ -22,6 +22,8 @@ fn tidb_and_vitess_are_refused() {
         server.run();
         let database = server.empty_database();
         database.seqdb(&["migrate"]).refuses(&format!("is {product}")).refuses("stored functions");
+        let script = database.seqdb(&["render"]).ok().stdout;
+        assert!(database.source(&server, &script).exits(1).stderr.contains("cannot create stored functions"));
         assert_eq!(database.objects(), [""; 0]);
         server.kill();
     }

@@ -109,7 +109,8 @@ async fn attempt(conn: &mut Conn, requests: &[Request]) -> Result<Vec<Effect>> {
     if let [request] = requests {
         return Ok(vec![request.send(conn, false).await?]);
     }
-    conn.query_drop("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION").await?;
+    conn.query_drop("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").await?;
+    conn.query_drop("START TRANSACTION").await?;
     let mut effects = Vec::new();
     for request in requests {
         effects.push(request.send(conn, false).await?);

@@ -52,14 +52,20 @@ impl Request {
     }
 
     pub(super) async fn send(&self, conn: &mut Conn, dry_run: bool) -> Result<Effect> {
-        let call = format!(
-            "SET @seq_row = NULL; CALL seq_administer('{}', {}, {}, {}, {}, {dry_run}, @seq_outcome)",
-            self.action,
-            sql_string(&self.name),
-            self.key.as_deref().map_or("NULL".into(), sql_string),
-            if self.details.is_null() { "NULL".into() } else { sql_string(&self.details.to_string()) },
-            self.number.map_or("NULL".into(), |number| number.to_string())
-        );
+        let name = sql_string(&self.name);
+        let details = if self.details.is_null() { "NULL".into() } else { sql_string(&self.details.to_string()) };
+        let call = if dry_run && self.action == "declare" {
+            // A monitor may call this one.
+            format!("CALL seq_check_declaration({name}, {details}, @seq_outcome)")
+        } else {
+            format!(
+                "CALL seq_administer('{}', {name}, {}, {details}, {}, {dry_run}, @seq_outcome)",
+                self.action,
+                self.key.as_deref().map_or("NULL".into(), sql_string),
+                self.number.map_or("NULL".into(), |number| number.to_string())
+            )
+        };
+        conn.query_drop("SET @seq_row = NULL").await?;
         if let Err(error) = conn.query_drop(call).await {
             return match self.culprit(conn).await {
                 Some(source) => Err(error).context(source),

@@ -22,7 +22,7 @@ pub struct Connection {
     #[arg(long, global = true, value_name = "FILE")]
     defaults_file: Option<PathBuf>,
     /// Do not read ~/.my.cnf
-    #[arg(long, global = true, conflicts_with = "defaults_file")]
+    #[arg(long, global = true, env = "SEQDB_NO_DEFAULTS", value_parser = clap::builder::FalseyValueParser::new())]
     no_defaults: bool,
     /// How long to wait for a server that is away or still starting [default: 10s]
     #[arg(long, global = true, value_name = "TIME", value_parser = duration)]

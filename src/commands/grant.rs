@@ -1,46 +1,63 @@
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use regex::Regex;
 
 use super::{Connection, Outcome};
-use crate::connect::{Privileges, errors};
-use crate::install::grants::Grant;
-use crate::install::state::Pool;
-use crate::schema::Release;
+use crate::install::rights::{self, Right};
 
-/// Let an application account draw values, and nothing else
+/// Let an account draw values, watch the sequences or move counters forward, and nothing else
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  seqdb grant 'app@%'\n  seqdb grant app@10.0.0.7")]
+#[command(after_help = "Examples:\n  seqdb grant 'app@%'\n  seqdb grant monitor@10.0.0.7 --allow watch
+  seqdb grant signup --allow draw,setval")]
 pub struct Arguments {
     /// An account that exists. Without a host, the host is %
     #[arg(value_name = "USER@HOST")]
     account: String,
+    /// What to add to the account's rights
+    #[arg(long, value_name = "RIGHTS", value_delimiter = ',', ignore_case = true, default_value = "draw")]
+    allow: Vec<Right>,
 }
 
-pub async fn run(Arguments { account }: Arguments, connection: &Connection) -> Result<Outcome> {
+impl ValueEnum for Right {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let name = match self {
+            Self::Draw => "draw",
+            Self::Watch => "watch",
+            Self::Setval => "setval",
+        };
+        Some(PossibleValue::new(name).help(activity(self)))
+    }
+}
+
+fn activity(right: &Right) -> &'static str {
+    match right {
+        Right::Draw => "draw values",
+        Right::Watch => "watch the sequences",
+        Right::Setval => "move counters forward",
+    }
+}
+
+pub async fn run(Arguments { account, allow }: Arguments, connection: &Connection) -> Result<Outcome> {
     let account = unquoted(&account)?;
     let mut session = connection.session().await?;
-    let grant =
-        |routine| Grant { privileges: "EXECUTE".into(), kind: "FUNCTION".into(), routine, account: account.clone() };
-    let grants: Vec<Grant> = Release::current().drawing_functions().into_iter().map(grant).collect();
-
-    if Privileges::read(&mut session).await?.require(&["EXECUTE", "GRANT OPTION"]).is_err() {
-        for grant in &grants {
-            result!("{};", grant.statement(session.target.database()))?;
-        }
+    let grants = rights::needed(&mut session, &account, &allow).await?;
+    if !grants.may_be_given(&mut session).await? {
+        result!("{}", grants.statements(&session).join("\n"))?;
         bail!("this account may not grant: have a DBA run the statements printed");
     }
-    Pool::read(&mut session.conn).await?;
-    for grant in &grants {
-        match grant.give(&mut session).await {
-            Err(error) if errors::is_unknown_account(&error) => {
-                bail!("there is no account {account}: check the host part, or make it with CREATE USER")
-            }
-            given => given?,
-        }
-    }
-    result!("{account} may now draw values in {}", session.target.database())?;
+    ensure!(
+        grants.give_to(&mut session, &account).await?,
+        "there is no account {account}: check the host part, or make it with CREATE USER"
+    );
+    let activities = Vec::from_iter(allow.iter().map(activity)).join(" and ");
+    result!("{account} may now {activities} in {}", session.target.database())?;
     Ok(Outcome::Fine)
 }
 

@@ -84,7 +84,7 @@ fn report_losses(plan: &Plan) -> Result<()> {
 /// Gives whether anything is pending.
 async fn preview(session: &mut Session, declarations: Vec<Declaration>, goal: Goal, is_check: bool) -> Result<bool> {
     if is_check {
-        preflight::check_visibility(session).await?;
+        install::catalog::check_visibility(session).await?;
     }
     let release = Release::current();
     let plan = install::plan(session, &release, goal).await?;
@@ -93,6 +93,8 @@ async fn preview(session: &mut Session, declarations: Vec<Declaration>, goal: Go
     if plan.only_grows_pool {
         lines.drain(..).try_for_each(|line| result!("optional: {line}"))?;
     }
+    let owed = install::rights::owed(session).await?;
+    lines.extend(owed.accounts().iter().map(|account| format!("grant what is new to {account}")));
     if plan.is_partly_blind {
         progress!("this account cannot see the routines' bodies, so only their stamps were checked");
     }

@@ -1,9 +1,11 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Connection, Outcome, administer};
-use crate::admin::Request;
+use super::{Connection, Outcome, past_tense};
+use crate::admin::{self, Request};
+use crate::connect::Privileges;
 use crate::schema::Day;
+use crate::text::{printable, sql_string};
 
 /// Treat a value as issued. A value already passed changes nothing, and a lost counter is mended
 #[derive(clap::Args)]
@@ -26,7 +28,23 @@ pub struct Arguments {
 
 pub async fn run(Arguments { name, value, key, on }: Arguments, connection: &Connection) -> Result<Outcome> {
     let key = key.or(on.as_ref().map(|_| String::new()));
+    let mut session = connection.session().await?;
+    if !Privileges::read(&mut session).await?.has("UPDATE") {
+        // An account with the setval right has only the public procedures, which do not say what they did.
+        let (sequence, key) = (sql_string(&name), key.as_deref().map(sql_string));
+        let call = match (key, on) {
+            (None, _) => format!("CALL seq_setval({sequence}, {value})"),
+            (Some(key), None) => format!("CALL seq_setval_for({sequence}, {key}, {value})"),
+            (Some(key), Some(date)) => format!("CALL seq_setval_on({sequence}, {key}, '{date}', {value})"),
+        };
+        session.run_patiently(&call).await?;
+        result!("{} is at or past {value}", printable(&name))?;
+        return Ok(Outcome::Fine);
+    }
     let action = if key.is_some() { "setval_for" } else { "setval" };
     let details = on.map(|date| json!({"on": date})).unwrap_or_default();
-    administer(connection, Request { key, details, number: Some(value), ..Request::new(action, &name) }).await
+    let request = Request { key, details, number: Some(value), ..Request::new(action, &name) };
+    let effects = admin::change(&mut session, &[request]).await?;
+    result!("{} {}", past_tense(effects[0].change), printable(&name))?;
+    Ok(Outcome::Fine)
 }

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use crate::connect::{Session, errors};
 use crate::import::upkeep;
-use crate::install::preflight;
 use crate::install::state::State;
+use crate::install::{catalog, rights};
 use crate::positions::Sequence;
 use crate::schema::Release;
 
@@ -25,7 +25,7 @@ pub enum Severity {
 #[derive(Serialize)]
 pub struct Finding {
     pub severity: Severity,
-    /// `install`, a setting's name, or `sequence`.
+    /// `install`, `rights`, a setting's name, or `sequence`.
     pub check: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sequence: Option<String>,
@@ -37,7 +37,7 @@ fn finding(severity: Severity, check: &'static str, message: String) -> Finding 
 }
 
 pub async fn examine(session: &mut Session) -> Result<Vec<Finding>> {
-    preflight::check_visibility(session).await?;
+    catalog::check_visibility(session).await?;
     let release = Release::current();
     let state = State::read(session, &release).await?;
     let mut findings = settings::findings(&session.server, state.pool.size);
@@ -50,6 +50,12 @@ pub async fn examine(session: &mut Session) -> Result<Vec<Finding>> {
             Err(error) => {
                 findings.push(needs_action(format!("cannot read the sequences: {}", errors::describe_chain(&error))))
             }
+        }
+        let owed = rights::owed(session).await?;
+        if let accounts @ [_, ..] = &owed.accounts()[..] {
+            let (accounts, statements) = (accounts.join(", "), owed.statements(session).join("\n"));
+            let message = format!("what is new has not been granted to {accounts}. Have a DBA run:\n{statements}");
+            findings.push(finding(Severity::Action, "rights", message));
         }
         if state.has_table("seq_takeover") {
             findings.extend(upkeep::troubles(session).await?.iter().map(|trouble| needs_action(trouble.to_string())));

@@ -4,6 +4,7 @@ use anyhow::Result;
 use mysql_async::prelude::Queryable;
 
 use crate::connect::Session;
+use crate::install::catalog;
 use crate::text::{sql_identifier, sql_string};
 
 /// The comment of a replaced function. It tells whether the takeover was finished, should its record be lost.
@@ -21,24 +22,18 @@ pub struct Function {
 impl Function {
     /// Ignores letter case, as a call does.
     pub async fn find(session: &mut Session, name: &str) -> Result<Option<Self>> {
-        Ok(Self::all_where(session, &format!("ROUTINE_NAME = {}", routine_name(name))).await?.pop())
+        Ok(Self::all(session).await?.into_iter().find(|function| function.name.to_lowercase() == name.to_lowercase()))
     }
 
     pub async fn all_replaced(session: &mut Session) -> Result<Vec<Self>> {
-        Self::all_where(session, &format!("ROUTINE_COMMENT IN ('{STAMP}', '{UNFINISHED_STAMP}')")).await
+        Ok(Self::all(session).await?.into_iter().filter(Self::is_replaced).collect())
     }
 
-    async fn all_where(session: &mut Session, condition: &str) -> Result<Vec<Self>> {
-        let query = format!(
-            "SELECT ROUTINE_NAME, ROUTINE_COMMENT, DEFINER,
-               LOWER(ROUTINE_DEFINITION) REGEXP '(^|[^_])seq_next(val|code|_)' IS TRUE
-             FROM information_schema.ROUTINES
-             WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_TYPE = 'FUNCTION' AND {condition} ORDER BY ROUTINE_NAME"
-        );
-        Ok(session
-            .conn
-            .query_map(query, |(name, comment, definer, draws)| Self { name, comment, definer, draws })
-            .await?)
+    async fn all(session: &mut Session) -> Result<Vec<Self>> {
+        let functions = catalog::routines(session).await?.into_iter().filter(|routine| routine.kind == "FUNCTION");
+        Ok(functions
+            .map(|it| Self { name: it.name, comment: it.comment, definer: it.definer, draws: it.draws })
+            .collect())
     }
 
     pub fn is_replaced(&self) -> bool {

@@ -112,7 +112,8 @@ async fn drop_and_create(session: &mut Session, name: &str, create: &str) -> Res
     let (dropper, creator) = (session.target.session().await?, session.target.session().await?);
     let function = qualified(session, name);
     // Takes the function's lock without calling it.
-    session.conn.query_drop(format!("START TRANSACTION; SELECT {function}('') FROM DUAL WHERE FALSE")).await?;
+    session.conn.query_drop("START TRANSACTION").await?;
+    session.conn.query_drop(format!("SELECT {function}('') FROM DUAL WHERE FALSE")).await?;
     let dropping = Queued::start(session, dropper, format!("DROP FUNCTION {function}"), 1).await?;
     // Its longer wait means that it cannot time out just after the DROP has gone through.
     let creating = Queued::start(session, creator, create.into(), 5).await?;

@@ -119,7 +119,8 @@ impl Helpers {
     ) -> Result<bool> {
         let Self { watcher, creator, session_id, creator_id } = self;
         if let Some(Follower { obstacle, .. }) = follower {
-            watcher.query_drop(format!("START TRANSACTION; {obstacle}")).await?;
+            watcher.query_drop("START TRANSACTION").await?;
+            watcher.query_drop(obstacle).await?;
         }
         // The first two say whether their statement succeeded.
         let (ended, follower_ended, follower_may_start) = (SetOnce::new(), SetOnce::new(), SetOnce::new());

@@ -3,12 +3,14 @@
 //! Every step leaves a working install, and the plan comes from what is there and not from a
 //! record of progress. So an interrupted run needs no recovery but another run.
 
+pub(crate) mod catalog;
 mod ddl;
 pub(crate) mod grants;
 mod history;
 mod losses;
 mod plan;
 pub(crate) mod preflight;
+pub(crate) mod rights;
 pub mod script;
 pub(crate) mod state;
 pub(crate) mod uninstall;
@@ -16,7 +18,7 @@ mod views;
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use mysql_async::prelude::Queryable;
 use refinery::Target;
 use tokio::time::sleep;
@@ -93,7 +95,23 @@ pub async fn carry_out(
         }
         done(&step.description)?;
     }
+    extend_rights(session, plan).await.context("cannot grant what is new")?;
     plan.refuse_dangerous_losses()
+}
+
+async fn extend_rights(session: &mut Session, plan: &Plan) -> Result<()> {
+    let made = plan.steps.iter().flat_map(|step| &step.work).filter_map(|work| match work {
+        Work::Create(routine) => Some(routine.name.clone()),
+        _ => None,
+    });
+    let made = Vec::from_iter(made);
+    if plan.is_live && !made.is_empty() && !rights::sees_all_holders(session).await? {
+        progress!(
+            "this account cannot read mysql.procs_priv, and so knows only of the accounts listed in seq_grant. \
+             To give any other the new functions, run seqdb grant for it"
+        );
+    }
+    rights::extend(session, &made).await
 }
 
 async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work, is_live: bool) -> Result<()> {

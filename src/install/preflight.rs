@@ -36,11 +36,6 @@ pub async fn check(session: &mut Session, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-/// An account without these cannot see the install, and would report it missing.
-pub async fn check_visibility(session: &mut Session) -> Result<()> {
-    Privileges::read(session).await?.require(&["SELECT", "EXECUTE"])
-}
-
 pub fn check_server(server: &Server) -> Result<()> {
     // No statement is offered: turned off on a replica, the setting would let it repeat the primary's values.
     if let Some(name) = server.read_only_setting() {

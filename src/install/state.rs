@@ -7,12 +7,12 @@ use mysql_async::prelude::Queryable;
 use mysql_async::{Conn, Row};
 use refinery::Migration;
 
-use super::history;
 use super::losses::Remains;
 use super::views::Views;
+use super::{catalog, history};
 use crate::connect::{Session, errors};
 use crate::schema::{
-    Dialect, HISTORY_TABLE, MAX_POOL_SIZE, MIN_POOL_SIZE, PAST_RELEASES, PastRelease, Release, SQL_MODE, STAMP_PREFIX,
+    Dialect, HISTORY_TABLE, MAX_POOL_SIZE, MIN_POOL_SIZE, PAST_RELEASES, PastRelease, Release, STAMP_PREFIX,
     changes_in, ticket_table,
 };
 
@@ -99,13 +99,10 @@ pub struct State {
 
 impl State {
     pub async fn read(session: &mut Session, release: &Release) -> Result<Self> {
+        let routines = read_routines(session).await?;
         let conn = &mut session.conn;
-        let mut state = Self {
-            dialect: session.server.dialect,
-            tables: read_tables(conn).await?,
-            routines: read_routines(conn).await?,
-            ..Self::default()
-        };
+        let mut state =
+            Self { dialect: session.server.dialect, tables: read_tables(conn).await?, routines, ..Self::default() };
         if state.has_table(HISTORY_TABLE) {
             state.history = history::read(conn).await?;
         }
@@ -250,14 +247,9 @@ async fn read_tables(conn: &mut Conn) -> Result<BTreeMap<String, Table>> {
     Ok(tables.await?.into_iter().collect())
 }
 
-async fn read_routines(conn: &mut Conn) -> Result<BTreeMap<(String, String), StoredRoutine>> {
-    let query = format!(
-        r"SELECT ROUTINE_TYPE, LOWER(ROUTINE_NAME), ROUTINE_COMMENT, ROUTINE_DEFINITION, SECURITY_TYPE = 'DEFINER',
-            SQL_MODE = '{SQL_MODE}' AND IS_DETERMINISTIC = 'NO', DEFINER
-          FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_NAME LIKE 'seq\_%'"
-    );
-    let routines = conn.query_map(query, |(kind, name, comment, body, runs_as_definer, has_our_settings, definer)| {
-        ((kind, name), StoredRoutine { comment, body, runs_as_definer, has_our_settings, definer })
-    });
-    Ok(routines.await?.into_iter().collect())
+async fn read_routines(session: &mut Session) -> Result<BTreeMap<(String, String), StoredRoutine>> {
+    let stored = |catalog::Entry { kind, name, comment, definer, body, runs_as_definer, has_our_settings, .. }| {
+        ((kind, name.to_lowercase()), StoredRoutine { comment, body, runs_as_definer, has_our_settings, definer })
+    };
+    Ok(catalog::routines(session).await?.into_iter().map(stored).filter(|(key, _)| key.1.starts_with("seq_")).collect())
 }

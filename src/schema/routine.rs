@@ -54,6 +54,16 @@ impl Routine {
         self.kind == "FUNCTION"
     }
 
+    pub fn runs_as_definer(&self) -> bool {
+        self.signature.contains("SQL SECURITY DEFINER")
+    }
+
+    /// Keeps the grants, which a replacement would take.
+    pub fn alter_security(&self, version: u32) -> String {
+        let security = if self.runs_as_definer() { "DEFINER" } else { "INVOKER" };
+        format!("ALTER {} {} SQL SECURITY {security} COMMENT '{}'", self.kind, self.name, self.stamp(version))
+    }
+
     pub fn checksum(&self) -> String {
         checksum([&self.signature, &self.body])
     }

@@ -47,6 +47,7 @@ pub fn tables() -> Vec<Table> {
         table("seq_imported", 1, file!("imported")),
         table("seq_takeover", 1, file!("takeover")),
         table("seq_saved_grant", 1, file!("saved_grant")),
+        table("seq_grant", 2, file!("grant")),
     ]
 }
 

@@ -75,6 +75,8 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/public/setval_on.sql"),
         render!("routines/public/advance.sql"),
         render!("routines/public/reset_for_tests.sql"),
+        render!("routines/public/inspect.sql"),
+        render!("routines/public/check_declaration.sql"),
     ];
     [(Role::Inner, &inner[..]), (Role::Admin, &admin[..]), (Role::Public, &public[..])]
         .into_iter()

@@ -16,6 +16,11 @@ NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
 MODIFIES SQL DATA SQL SECURITY INVOKER
 {%- endmacro %}
 
+{# As the definer, so that an account can move counters forward without the rights to move them back. #}
+{% macro moving_forward() -%}
+MODIFIES SQL DATA SQL SECURITY DEFINER
+{%- endmacro %}
+
 {# Letter case is ignored and accents are kept apart. No collation does that on every server. #}
 {% macro name_key(name="p_name") -%}
 CAST(LOWER(UPPER({{ name }} COLLATE utf8mb4_unicode_520_ci)) AS BINARY)

@@ -21,7 +21,8 @@ EXECUTE seq_statement;
 -- It needs these rights on the database:
 --   {{ rights }}.
 -- With the binary log on, it also needs SUPER or log_bin_trust_function_creators = 1. The functions
--- run with the rights of the account that applies it, and the procedures with their caller's.
+-- and the procedures that seqdb grant gives out run with the rights of the account that applies it,
+-- and the other procedures with their caller's.
 --
 -- The script leaves its connection on utf8mb4, and puts back the other settings that it changes.
 -- It and the routines use the variables named @seq_..., and the prepared statement seq_statement.
@@ -38,6 +39,8 @@ DEALLOCATE PREPARE seq_statement;
 -- routine there is no SIGNAL, so the reason is raised as a bad value for sql_mode.
 SET @seq_refusal = CASE
   WHEN DATABASE() IS NULL THEN 'seqdb: no database is selected; name one'
+  WHEN LOWER(@@version) LIKE '%tidb%' OR LOWER(@@version) LIKE '%vitess%'
+    THEN 'seqdb: TiDB and Vitess cannot create stored functions; use MySQL or MariaDB'
   WHEN SUBSTRING_INDEX(VERSION(), '.', 1) * 100 + SUBSTRING_INDEX(SUBSTRING_INDEX(VERSION(), '.', 2), '.', -1)
     < IF(VERSION() LIKE '%MariaDB%', 1006, 800) THEN 'seqdb: this server is too old; use MySQL 8.0 or MariaDB 10.6 or later'
   WHEN VERSION() LIKE '%MariaDB%' /*M! AND FALSE */

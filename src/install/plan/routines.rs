@@ -14,6 +14,8 @@ enum Fault {
     /// It is this version's, for a pool of another size.
     OtherPool,
     OtherServer,
+    /// A public procedure that is sound, but runs with the wrong rights.
+    OtherSecurity,
     Edited,
     BrokenDefiner(String),
 }
@@ -28,20 +30,24 @@ impl Planner<'_> {
             let names = listed(alike.iter().map(|(routine, _)| routine.name.as_str()).collect());
             let description = match &alike[0].1 {
                 Fault::Missing => format!("create missing {names}"),
-                Fault::Outdated | Fault::OtherPool => format!("update {names}"),
+                Fault::Outdated | Fault::OtherPool | Fault::OtherSecurity => format!("update {names}"),
                 Fault::OtherServer => format!("update {names} for this version of the server"),
                 Fault::Edited => format!("repair edited {names}"),
                 Fault::BrokenDefiner(definer) => {
                     format!("repair {names}, whose definer {definer} is missing or has lost its rights")
                 }
             };
-            let work = alike.iter().flat_map(|(routine, fault)| mend(routine, fault, state.dialect));
+            let work =
+                alike.iter().flat_map(|(routine, fault)| mend(routine, fault, state.dialect, self.release.version));
             self.add_unless_empty(description, work, alike[0].1 != Fault::OtherPool);
         }
         self.drop_obsolete(&bridges, &routines);
 
         let has_tables = self.upgrades.is_empty() && self.release.tables.iter().all(|it| state.has_table(it.name));
-        self.plan.can_administer = has_tables && !faults.iter().any(|(routine, _)| routine.role == Role::Admin);
+        self.plan.can_administer = has_tables
+            && !faults
+                .iter()
+                .any(|(routine, _)| routine.role == Role::Admin || routine.name == "seq_check_declaration");
         self.plan.creates_functions = faults.iter().any(|(routine, _)| routine.is_function());
         self.plan.is_partly_blind = state.routines.values().any(|it| it.is_stamped() && it.body.is_none());
         self.plan.granted_routines = (faults.iter())
@@ -125,14 +131,17 @@ fn fault(state: &State, routine: &Routine) -> Option<Fault> {
     // Public routines stay the same from release to release, but their stamps need not.
     let is_current =
         stored.comment.ends_with(&routine.checksum()) || routine.role == Role::Public && !differs_in(state.dialect);
-    if routine.is_function() && state.broken_definers.contains(&stored.definer) {
+    let has_other_security = stored.runs_as_definer != routine.runs_as_definer();
+    if routine.runs_as_definer() && state.broken_definers.contains(&stored.definer) {
         Some(Fault::BrokenDefiner(stored.definer.clone()))
     } else if stored.is_stamped() && !is_current {
         Some(Fault::Outdated)
-    } else if !stored.is_stamped() || !stored.has_our_settings || stored.runs_as_definer != routine.is_function() {
+    } else if !stored.is_stamped() || !stored.has_our_settings {
+        Some(Fault::Edited)
+    } else if has_other_security && (routine.is_function() || routine.role != Role::Public) {
         Some(Fault::Edited)
     } else if !differs_in(state.dialect) {
-        None
+        has_other_security.then_some(Fault::OtherSecurity)
     } else if differs_in(state.dialect.other_patch_release()) {
         Some(Fault::Edited)
     } else {
@@ -140,11 +149,12 @@ fn fault(state: &State, routine: &Routine) -> Option<Fault> {
     }
 }
 
-fn mend(routine: &Routine, fault: &Fault, dialect: Dialect) -> Vec<Work> {
+fn mend(routine: &Routine, fault: &Fault, dialect: Dialect, version: u32) -> Vec<Work> {
     let (name, routine) = (routine.name.clone(), routine.clone());
     match (fault, routine.role, dialect) {
         // Callers may be living on the standby, so this is no time for a swap.
         (Fault::Missing, ..) => vec![Work::Create(routine)],
+        (Fault::OtherSecurity, ..) => vec![Work::Sql(routine.alter_security(version))],
         (_, Role::Inner, Dialect::MySql) => vec![Work::Swap(routine)],
         (_, Role::Public, Dialect::MySql) => vec![Work::SaveGrants(name), Work::Replace(routine), Work::RestoreGrants],
         _ => vec![Work::Replace(routine)],
