@@ -3,6 +3,7 @@
 mod common;
 
 mod administration;
+mod advice;
 mod audit;
 mod clients;
 mod codes;
@@ -12,6 +13,7 @@ mod copies;
 mod counting;
 mod currval;
 mod dates;
+mod deployments;
 mod doctor;
 mod faults;
 mod formats;
@@ -32,6 +34,7 @@ mod names;
 mod negative_controls;
 mod option_files;
 mod oracle;
+mod periods;
 mod preflight;
 mod ranges;
 mod replication;

@@ -94,7 +94,7 @@ fn check(path: &str) {
 
 #[test]
 fn the_sql_reference_is_true() {
-    check("docs/sql.md");
+    ["docs/sql.md", "docs/statements.md"].into_iter().for_each(check);
 }
 
 #[test]

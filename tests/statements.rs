@@ -143,3 +143,41 @@ fn a_cursor_loop_that_draws_runs_to_its_end() {
     client.run("CALL walk()");
     assert_eq!(client.rows::<i64>("SELECT v FROM stored_values ORDER BY id"), [1, 1, 6, 1, 11, 1, 16, 1]);
 }
+
+#[test]
+fn rows_chosen_in_a_derived_table_burn_no_value() {
+    let mut client = with_tables();
+    client.create("s", r#"{"gapless": true}"#);
+    client.run("CREATE TABLE numbered (id INT, v BIGINT)");
+    let mut burnt_by = |statement: &str| {
+        let before = client.next("s");
+        client.run(&statement.replace('#', "seq_nextval('s')"));
+        let stored = client.0.affected_rows() as i64;
+        client.next("s") - before - 1 - stored
+    };
+    for rows in ["t GROUP BY g ORDER BY SUM(id) DESC LIMIT 1", "t JOIN t AS u USING (g) ORDER BY t.id - u.id LIMIT 2"] {
+        assert!(burnt_by(&format!("INSERT INTO numbered SELECT g, # FROM {rows}")) > 0, "{rows}");
+        assert_eq!(burnt_by(&format!("INSERT INTO numbered SELECT g, # FROM (SELECT g FROM {rows}) AS chosen")), 0);
+    }
+    assert!(burnt_by("UPDATE t STRAIGHT_JOIN numbered ON numbered.id = t.g SET v = #") > 0);
+    assert_eq!(burnt_by("UPDATE numbered SET v = # WHERE id IN (SELECT g FROM t) ORDER BY id"), 0);
+}
+
+#[test]
+fn a_failure_after_a_draw_of_its_own_holds_up_nobody() {
+    let database = database();
+    let (mut client, mut other) = (database.connect(), database.connect().never_wait());
+    client.run("CALL seq_create('s', NULL); CREATE TABLE t (id BIGINT, item CHAR(1) NOT NULL CHECK (item <> 'x'))");
+    client.next("s");
+    for item in ["NULL", "'too long'", "'x'"] {
+        client.run("BEGIN; SET @id = seq_nextval('s')");
+        client.error(&format!("INSERT INTO t VALUES (@id, {item})"));
+        assert_eq!(other.next("s"), client.currval("s") + 1);
+        client.run("COMMIT");
+    }
+    if !is_mariadb() {
+        client.run("BEGIN");
+        client.error("INSERT INTO t VALUES (seq_nextval('s'), 'x')");
+        assert_eq!(other.error("SELECT seq_nextval('s')").code, 1205, "the manual says that this waits");
+    }
+}

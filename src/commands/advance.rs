@@ -3,6 +3,7 @@ use mysql_async::prelude::Queryable;
 
 use super::{Connection, Outcome};
 use crate::admin::{self, Request};
+use crate::connect::Session;
 use crate::text::printable;
 
 /// Move sequences ahead in every key and period, after a restore or a lossy failover
@@ -25,7 +26,7 @@ pub struct Arguments {
     gapless: Option<Gapless>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Gapless {
     /// Move them too, which leaves a gap
     Advance,
@@ -35,21 +36,12 @@ enum Gapless {
 
 pub async fn run(Arguments { name, by, gapless, .. }: Arguments, connection: &Connection) -> Result<Outcome> {
     let mut session = connection.session().await?;
-    let sequences: Vec<(String, bool)> = match name {
-        Some(name) => vec![(name, false)],
-        None => session.conn.query("SELECT name, kind = 'gapless' FROM seq_definition ORDER BY name_key").await?,
+    let (names, kept) = match name {
+        Some(name) => (vec![name], Vec::new()),
+        None => choose(&mut session, by, gapless).await?,
     };
-    if let (None, Some((name, _))) = (gapless, sequences.iter().find(|(_, is_gapless)| *is_gapless)) {
-        bail!(
-            "this would leave a gap in gapless sequences, such as '{name}'. Add --gapless advance to accept that, \
-             or --gapless keep and then setval each of their counters from your records"
-        );
-    }
-    let (kept, moved): (Vec<_>, Vec<_>) =
-        sequences.iter().partition(|(_, is_gapless)| *is_gapless && gapless == Some(Gapless::Keep));
-
     let requests =
-        Vec::from_iter(moved.iter().map(|(name, _)| Request { number: Some(by), ..Request::new("advance", name) }));
+        Vec::from_iter(names.iter().map(|name| Request { number: Some(by), ..Request::new("advance", name) }));
     for (request, effect) in requests.iter().zip(admin::change(&mut session, &requests).await?) {
         let name = printable(&request.name);
         result!("advanced {name} by {by}")?;
@@ -57,8 +49,34 @@ pub async fn run(Arguments { name, by, gapless, .. }: Arguments, connection: &Co
             result!("{name} now refuses a date before {since}, until setval --on sets that counter")?;
         }
     }
-    for (name, _) in kept {
-        result!("kept {}: setval each of its counters before it is used", printable(name))?;
+    for line in kept {
+        result!("kept {}", printable(&line))?;
     }
     Ok(Outcome::Fine)
+}
+
+/// Gives the sequences that `--all` moves, and a line about each of the others.
+async fn choose(session: &mut Session, by: i64, gapless: Option<Gapless>) -> Result<(Vec<String>, Vec<String>)> {
+    let query = format!(
+        "SELECT name, kind = 'gapless', cycles AND {by} * ABS(CAST(step AS DECIMAL(19))) > CAST(max_value AS DECIMAL(19)) - min_value
+         FROM seq_definition ORDER BY name_key"
+    );
+    let (mut moved, mut kept) = (Vec::new(), Vec::new());
+    for (name, is_gapless, goes_round) in session.conn.query::<(String, bool, bool), _>(query).await? {
+        match gapless {
+            None if is_gapless => bail!(
+                "this would leave a gap in gapless sequences, such as '{name}'. Add --gapless advance to accept \
+                 that, or --gapless keep and then setval each of their counters from your records"
+            ),
+            Some(Gapless::Keep) if is_gapless => {
+                kept.push(format!("{name}: setval each of its counters before it is used"))
+            }
+            // After a whole lap it could land on the very values that were lost.
+            _ if goes_round => {
+                kept.push(format!("{name}: that is a whole lap or more, so advance it by name, by less"))
+            }
+            _ => moved.push(name),
+        }
+    }
+    Ok((moved, kept))
 }
