@@ -6,7 +6,7 @@ use mysql_async::prelude::Queryable;
 
 use crate::connect::errors;
 use crate::positions::Sequence;
-use crate::schema::Day;
+use crate::schema::{Day, OwnName, STAMP_PREFIX};
 use crate::text::sql_string;
 
 /// Small enough that a waiting `alter` or another caller of a gapless counter gets its turn.
@@ -76,19 +76,29 @@ impl Call {
         let wanted = wanted.min(MOST_VALUES).min(sequence.as_ref().map_or(u64::MAX, |it| it.values_left().max(1)));
         let length = sequence.map_or(1, |it| if it.is_gapless() { wanted } else { it.cache.min(wanted) });
 
+        let own = if self.picks_counter() { None } else { own_name(conn, &self.name).await? };
+
         if length == 1 || self.as_code {
             let function = if self.as_code { "seq_nextcode" } else { "seq_nextval" };
             let key = sql_string(self.key.as_deref().unwrap_or_default());
             let call = match (&self.key, &self.date) {
                 (_, Some(date)) => format!("{function}_on({name}, {key}, '{date}')"),
                 (Some(_), None) => format!("{function}_for({name}, {key})"),
-                (None, None) => format!("{function}({name})"),
+                (None, None) => match own.map(|own| own.next_function()) {
+                    Some(next) if self.as_code => format!("seq_format({name}, '', NULL, {next}())"),
+                    Some(next) => format!("{next}()"),
+                    None => format!("{function}({name})"),
+                },
             };
             return Ok(Batch::Values(conn.query(repeated(&call, wanted)).await?));
         }
         // Until the commit, nobody can alter the increment that the ranges were drawn with.
         conn.query_drop("START TRANSACTION").await?;
-        let firsts = conn.query(repeated(&format!("seq_reserve({name}, {length})"), wanted / length)).await?;
+        let call = match own {
+            Some(own) => format!("{}({length})", own.range_function()),
+            None => format!("seq_reserve({name}, {length})"),
+        };
+        let firsts = conn.query(repeated(&call, wanted / length)).await?;
         let increment =
             Sequence::find(conn, &self.name).await?.context("seq_sequences does not show the sequence")?.increment;
         conn.query_drop("COMMIT").await?;
@@ -102,6 +112,17 @@ async fn visible(conn: &mut Conn, name: &str) -> Result<Option<Sequence>> {
         Err(error) if error.downcast_ref().is_some_and(errors::is_denied) => Ok(None),
         found => found,
     }
+}
+
+/// Any account that may call a sequence's own function can see that it is there.
+async fn own_name(conn: &mut Conn, name: &str) -> Result<Option<OwnName>> {
+    let Some(own) = OwnName::new(name) else { return Ok(None) };
+    let query = format!(
+        "SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_TYPE = 'FUNCTION'
+         AND ROUTINE_NAME = '{}' AND ROUTINE_COMMENT LIKE '{STAMP_PREFIX}%'",
+        own.next_function()
+    );
+    Ok(conn.query_first::<u8, _>(query).await?.map(|_| own))
 }
 
 fn repeated(call: &str, times: u64) -> String {

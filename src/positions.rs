@@ -40,6 +40,7 @@ pub struct Sequence {
     pub since: Option<String>,
     pub time_zone: String,
     pub exact_keys: bool,
+    pub function: bool,
     pub last_issued: Option<i64>,
     pub next_value: Option<i64>,
     /// The share of the range used, from 0 to 1, by the present counter that is furthest along.
@@ -162,6 +163,7 @@ impl Sequence {
             since: added_column(row, "since")?,
             time_zone: column(row, "time_zone")?,
             exact_keys: added_column(row, "exact_keys")?.unwrap_or(true),
+            function: added_column(row, "own_function")?.unwrap_or_default(),
             last_issued: column(row, "last_issued")?,
             next_value: column(row, "next_value")?,
             used: 0.0,

@@ -34,6 +34,7 @@ mod names;
 mod negative_controls;
 mod option_files;
 mod oracle;
+mod own_functions;
 mod periods;
 mod preflight;
 mod ranges;

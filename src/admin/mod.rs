@@ -12,11 +12,12 @@ use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 
 pub use counters::{CounterValue, Move, catch_up};
+use request::Need;
 pub use request::{Change, Effect, Request};
 
 use crate::connect::{Patience, Session, errors};
-use crate::install::{self, SPARE_TABLES, state::Pool};
-use crate::schema::MAX_POOL_SIZE;
+use crate::install::{self, Goal, SPARE_TABLES, state::Pool};
+use crate::schema::{MAX_POOL_SIZE, OwnName};
 
 /// New sequences have no callers to hold up, so they share a commit.
 const CREATIONS_IN_A_COMMIT: usize = 100;
@@ -40,31 +41,42 @@ pub async fn change(session: &mut Session, requests: &[Request]) -> Result<Vec<E
     apply(session, requests, &expected).await
 }
 
-/// Carries out previewed requests, and grows the pool for them.
+/// Carries out previewed requests, and gives the install the tables and functions that they need.
 pub async fn apply(session: &mut Session, requests: &[Request], expected: &[Effect]) -> Result<Vec<Effect>> {
     let tables = tables_needed(session, expected).await?;
-    if tables == 0 {
+    let functions = requests.iter().zip(expected).filter(|(_, effect)| effect.needs == Some(Need::Function));
+    let functions: BTreeSet<OwnName> = functions.filter_map(|(request, _)| OwnName::new(&request.name)).collect();
+    let changes_functions = !functions.is_empty() || expected.iter().any(|effect| effect.frees_function);
+    if tables == 0 && !changes_functions {
         return commit(session, requests, expected).await;
     }
-    install::make_room(session, tables).await?;
-    let effects = commit(session, requests, expected).await?;
-    if let Err(error) = install::make_room(session, SPARE_TABLES).await {
-        progress!("no spare ticket tables were added, so run seqdb migrate: {}", errors::describe_chain(&error));
+    let pool_before = Pool::read(&mut session.conn).await?;
+    install::make_room(session, Goal { free_tables: tables, new_functions: functions, ..Goal::default() }).await?;
+    let committed = commit(session, requests, expected).await;
+    // This also removes the functions that no sequence has, or came to have.
+    let spare = Goal { free_tables: if tables > 0 { SPARE_TABLES } else { 0 }, ..Goal::default() };
+    if let Err(error) = install::make_room(session, spare).await {
+        progress!(
+            "the install could not be tidied afterwards, so run seqdb migrate: {}",
+            errors::describe_chain(&error)
+        );
     }
+    let effects = committed?;
+    pool_before.warn_if_outgrown(session).await?;
     Ok(effects)
 }
 
 pub async fn tables_needed(session: &mut Session, expected: &[Effect]) -> Result<usize> {
     let tables = expected
         .iter()
-        .filter(|effect| effect.needs_table)
+        .filter(|effect| effect.needs == Some(Need::Table))
         .map(|effect| &effect.name_key)
         .collect::<BTreeSet<_>>()
         .len();
     let total = Pool::read(&mut session.conn).await?.used + tables;
     ensure!(
         total <= MAX_POOL_SIZE.into(),
-        "that makes {total} standard and cached sequences, past the limit of {MAX_POOL_SIZE}: make some sparse or gapless"
+        "that makes {total} standard and cached sequences, past the limit of {MAX_POOL_SIZE}: give some a function of their own, or make them sparse"
     );
     Ok(tables)
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::counters::Move;
@@ -38,12 +38,27 @@ pub struct Effect {
     pub change: Change,
     /// In hex. Names that differ only in letter case share it.
     pub name_key: String,
-    #[serde(default)]
-    pub(super) needs_table: bool,
+    pub(super) needs: Option<Need>,
+    #[serde(default, deserialize_with = "truth")]
+    pub(super) frees_function: bool,
     /// Where `advance` has moved the first date that may be drawn for.
     pub since: Option<String>,
     #[serde(default, rename = "plan")]
     pub moves: Vec<Move>,
+}
+
+/// What the install must have before a change.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Need {
+    /// A free one in the pool.
+    Table,
+    Function,
+}
+
+/// MySQL's JSON has `true` where MariaDB's has 1.
+fn truth<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Value::deserialize(deserializer).map(|value| value == true || value == 1)
 }
 
 impl Request {
@@ -65,7 +80,7 @@ impl Request {
                 self.number.map_or("NULL".into(), |number| number.to_string())
             )
         };
-        conn.query_drop("SET @seq_row = NULL").await?;
+        conn.query_drop("SET @seq_row = NULL, @seq_tool = TRUE").await?;
         if let Err(error) = conn.query_drop(call).await {
             return match self.culprit(conn).await {
                 Some(source) => Err(error).context(source),

@@ -1,12 +1,12 @@
 //! `seqdb.toml` as statements, for `render`. With no server at hand, the values are checked when they run.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, bail, ensure};
 
 use super::Request;
 use super::file::Declaration;
-use crate::schema::MAX_POOL_SIZE;
+use crate::schema::{MAX_POOL_SIZE, OwnName};
 use crate::text::sql_string;
 
 /// Checks every sequence before it changes one. Each change commits alone, so that it holds up no caller of another.
@@ -14,17 +14,24 @@ pub fn statements(declarations: &[Declaration]) -> Result<Vec<String>> {
     refuse_twins(declarations)?;
     let calls =
         |dry_run| declarations.iter().flat_map(move |declared| [declare(&declared.request, dry_run), "COMMIT".into()]);
-    Ok(calls(true).chain(calls(false)).collect())
+    let has_functions = !functions_needed(declarations).is_empty();
+    let as_tool = |value| has_functions.then(|| format!("SET @seq_tool = {value}"));
+    Ok(calls(true).chain(as_tool("TRUE")).chain(calls(false)).chain(as_tool("NULL")).collect())
+}
+
+pub fn functions_needed(declarations: &[Declaration]) -> BTreeSet<OwnName> {
+    let with_function = declarations.iter().filter(|declared| declared.request.details["function"] == true);
+    with_function.filter_map(|declared| OwnName::new(&declared.request.name)).collect()
 }
 
 pub fn tables_needed(declarations: &[Declaration]) -> Result<usize> {
     let has_table = |declared: &&Declaration| {
-        !["gapless", "sparse"].iter().any(|kind| declared.request.details.get(*kind) == Some(&true.into()))
+        !["gapless", "sparse", "function"].iter().any(|kind| declared.request.details.get(*kind) == Some(&true.into()))
     };
     let tables = declarations.iter().filter(has_table).count();
     ensure!(
         tables <= MAX_POOL_SIZE.into(),
-        "the file has {tables} standard and cached sequences, past the limit of {MAX_POOL_SIZE}: make some sparse or gapless"
+        "the file has {tables} standard and cached sequences, past the limit of {MAX_POOL_SIZE}: give some a function of their own, or make them sparse"
     );
     Ok(tables)
 }

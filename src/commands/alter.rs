@@ -3,7 +3,7 @@ use clap::builder::PossibleValuesParser;
 use serde_json::Value;
 
 use super::option_flags::OptionFlags;
-use super::{Connection, Outcome, administer};
+use super::{Connection, Outcome, administer, confirm};
 use crate::admin::Request;
 use crate::schema::{Day, OPTIONS};
 
@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Restart the period of this date, and not the present one
     #[arg(long, value_name = "DATE", requires = "restart")]
     on: Option<Day>,
+    /// Do not ask before giving the sequence a function, or taking it away
+    #[arg(long, short)]
+    yes: bool,
 }
 
 pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcome> {
@@ -53,6 +56,11 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
         ensure!(given.is_none(), "{name} is both set and unset: choose one");
     }
     ensure!(!options.is_empty(), "there is nothing to change: give an option, as seqdb alter --help lists them");
+    if options.contains_key("function") {
+        let question =
+            format!("Change the function that draws from '{}'? Callers of the old one will fail.", arguments.name);
+        confirm(&question, arguments.yes)?;
+    }
     options.extend(arguments.force_format.then(|| ("force_format".into(), true.into())));
     administer(connection, Request { details: options.into(), ..Request::new("alter", &arguments.name) }).await
 }

@@ -29,6 +29,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true,
         value_parser = clap::value_parser!(i64).range(0..))]
     skip: i64,
+    /// Give each new sequence a function of its own, where its kind and name allow that
+    #[arg(long = "function", conflicts_with = "replace_function")]
+    with_functions: bool,
     /// Also turn the old generator's function into a call to seqdb, while its callers keep running.
     /// Without --from or --query, repeat that function's takeover [default: the preset's function]
     #[arg(long, value_name = "NAME")]
@@ -44,7 +47,7 @@ fn presets() -> impl TypedValueParser<Value = &'static Preset> {
 }
 
 pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcome> {
-    let Arguments { from, table, query, skip, replace_function, dry_run } = arguments;
+    let Arguments { from, table, query, skip, with_functions, replace_function, dry_run } = arguments;
     let function = replace_function.map(|name| {
         name.or(from.and_then(|preset| preset.function).map(String::from))
             .context("--replace-function needs the function's name here, as in --replace-function=nextval")
@@ -65,7 +68,7 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
     }
 
     let query = query.unwrap_or_default();
-    let mut import = Import::preview(&mut session, &query, |_| skip).await?;
+    let mut import = Import::preview_with(&mut session, &query, |_| skip, with_functions).await?;
     if !dry_run {
         import.apply(&mut session).await?;
     }

@@ -80,6 +80,7 @@ fn options(sequence: &Sequence) -> String {
         unless(i64::MAX, "max", sequence.max),
         unless(1, "increment", sequence.increment),
         sequence.cycle.then(|| "cycle".into()),
+        sequence.function.then(|| "function".into()),
         unless(1, "cache", sequence.cache as i64),
         sequence.format.as_ref().map(|format| format!("format {format}")),
         sequence.reset.as_ref().map(|period| format!("reset {period}")),

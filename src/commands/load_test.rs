@@ -126,7 +126,11 @@ impl Arguments {
             [] => load_test::default_features(session).await?,
             chosen => Feature::ALL.into_iter().filter(|feature| chosen.contains(feature)).collect(),
         };
-        install::make_room(session, load_test::count_ticket_tables(&features)).await?;
+        install::make_room(
+            session,
+            install::Goal { free_tables: load_test::count_ticket_tables(&features), ..Default::default() },
+        )
+        .await?;
         Ok(Subject::Scratch(features))
     }
 

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Outcome;
 use crate::admin::{self, file};
 use crate::install::script::{self, Origin};
-use crate::install::{SPARE_TABLES, state::Pool};
+use crate::install::{Goal, SPARE_TABLES, state::Pool};
 use crate::output;
 use crate::schema::{MAX_POOL_SIZE, MIN_POOL_SIZE, PAST_RELEASES, Release, SCRIPT_POOL_SIZE};
 
@@ -54,7 +54,9 @@ pub fn run(Arguments { format, pool_size, config, from }: Arguments) -> Result<O
     let used = admin::script::tables_needed(&declarations)?;
     let pool_size = pool_size.unwrap_or(Pool { size: SCRIPT_POOL_SIZE, used }.size_for(SPARE_TABLES));
     ensure!(used <= pool_size.into(), "the file needs --pool-size {used} or more: raise it, or leave it out");
-    let mut statements = script::statements_from(from.unwrap_or(Origin::Nothing), &Release::current(), pool_size);
+    let new_functions = admin::script::functions_needed(&declarations);
+    let goal = Goal { least_pool_size: pool_size, new_functions, ..Goal::default() };
+    let mut statements = script::statements_from(from.unwrap_or(Origin::Nothing), &Release::current(), goal);
     statements.extend(admin::script::statements(&declarations)?);
     match format {
         Format::Mysql => output::write(&script::with_delimiter(&statements)),

@@ -44,8 +44,19 @@ pub struct RowOutcome {
 impl Import {
     /// Changes nothing. `margin` gives the number of values to skip for a row.
     pub async fn preview(session: &mut Session, query: &str, margin: impl Fn(&Row) -> i64) -> Result<Self> {
+        Self::preview_with(session, query, margin, false).await
+    }
+
+    /// With `functions`, each new sequence that can have a function of its own gets one.
+    pub async fn preview_with(
+        session: &mut Session,
+        query: &str,
+        margin: impl Fn(&Row) -> i64,
+        functions: bool,
+    ) -> Result<Self> {
         let rows = row::read(&mut session.conn, query).await?;
-        let requests = requests(&rows, margin)?;
+        let mut requests = requests(&rows, margin)?;
+        requests.iter_mut().for_each(|request| request.details["function"] = functions.into());
         let effects = admin::preview(session, &requests).await?;
         let outcomes = outcomes(&requests, &effects);
         refuse_collisions(&rows, &outcomes)?;

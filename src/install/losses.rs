@@ -35,6 +35,7 @@ impl Remains {
             // Each sequence keeps a ticket in lane -1, or a counter, until it is dropped.
             let mut positions = vec![has_rows("seq_counter", "TRUE"), has_rows("seq_mark", "sequence_id <> 0")];
             positions.extend(slots.map(|slot| has_rows(&ticket_table(slot), "lane = -1")));
+            positions.extend(state.own_tables().map(|name| has_rows(&name.table(), "lane = -1")));
             let has_orphans = conn.query_first(format!("SELECT {}", positions.join(" OR "))).await? == Some(true);
             return Ok(Self { has_orphans, ..Self::default() });
         }
@@ -44,12 +45,18 @@ impl Remains {
         let lacks = |table| format!("slot IS NULL AND NOT {}", has_rows(table, "sequence_id = id"));
         let has_ticket: String =
             slots.map(|slot| format!(" WHEN {slot} THEN {}", has_rows(&ticket_table(slot), "TRUE"))).collect();
+        let has_own_ticket: String = state
+            .own
+            .iter()
+            .map(|own| format!(" WHEN '{}' THEN {}", own.table(), has_rows(&own.table(), "TRUE")))
+            .collect();
+        let has_own_ticket = format!("CASE CONCAT('seq_own_', name_key) WHEN '' THEN TRUE{has_own_ticket} END");
         Ok(Self {
             has_sequences: true,
             has_orphans: false,
             unmarked: names(lacks("seq_mark")).await?,
             unplaced: names(format!(
-                "{} OR slot >= 0 AND NOT CASE slot{has_ticket} ELSE FALSE END",
+                "{} OR slot >= 0 AND NOT CASE slot{has_ticket} ELSE FALSE END OR slot < 0 AND NOT {has_own_ticket}",
                 lacks("seq_counter")
             ))
             .await?,

@@ -29,7 +29,7 @@ pub use plan::{Goal, Plan, SPARE_TABLES};
 use state::State;
 
 use crate::connect::Session;
-use crate::schema::{INSTALL_LOCK, Release, Routine};
+use crate::schema::{INSTALL_LOCK, OwnName, Release, Routine};
 
 /// Each change to a routine makes callers prepare their statements anew, and MySQL fails a
 /// statement that has to do so three times running (error 1615).
@@ -129,7 +129,10 @@ async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work, is_live: boo
             Ok(())
         }
         Work::Create(routine) => {
-            pause().await;
+            // Two changes in a row are within what MySQL retries, so a sequence's two functions share a pause.
+            if !routine.name.starts_with("seq_range_") {
+                pause().await;
+            }
             ddl.create(routine, release.version).await
         }
         Work::Drop(statement) => {
@@ -144,12 +147,18 @@ async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work, is_live: boo
     }
 }
 
-/// Grows the pool, if need be, so that this many ticket tables are free.
-pub async fn make_room(session: &mut Session, tables_needed: usize) -> Result<()> {
+/// Gives the install the free ticket tables and the own functions that the goal asks for, if it lacks
+/// any, and removes the functions that no sequence has.
+pub async fn make_room(session: &mut Session, goal: Goal) -> Result<()> {
     take_turn(session).await?;
     let pool = state::Pool::read(&mut session.conn).await?;
-    if pool.size_for(tables_needed) > pool.size {
-        migrate(session, &Release::current(), tables_needed, |_| Ok(())).await?;
+    let own = state::own_names(&mut session.conn).await?;
+    let has_leftovers =
+        catalog::tables(session).await?.iter().filter_map(|it| OwnName::of_table(it)).any(|it| !own.contains(&it));
+    if pool.size_for(goal.free_tables) > pool.size || !goal.new_functions.is_empty() || has_leftovers {
+        let release = Release::current();
+        let plan = plan(session, &release, goal).await?;
+        carry_out(session, &release, &plan, |_| Ok(())).await?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use refinery::Migration;
 use super::plan::{Goal, Plan, Work};
 use super::state::State;
 use super::{losses, preflight};
-use crate::schema::{HISTORY_TABLE, PastRelease, Release, Role, Routine, render, split_statements};
+use crate::schema::{HISTORY_TABLE, OwnName, PastRelease, Release, Role, Routine, render, split_statements};
 
 /// What the database holds before the script.
 #[derive(Clone, Copy)]
@@ -21,16 +21,16 @@ pub enum Origin {
 
 /// Installs afresh.
 pub fn statements(release: &Release, pool_size: u16) -> Vec<String> {
-    statements_from(Origin::Nothing, release, pool_size)
+    statements_from(Origin::Nothing, release, Goal { least_pool_size: pool_size, ..Goal::default() })
 }
 
-pub fn statements_from(origin: Origin, release: &Release, pool_size: u16) -> Vec<String> {
+pub fn statements_from(origin: Origin, release: &Release, goal: Goal) -> Vec<String> {
     let state = match origin {
         Origin::Nothing => State::default(),
         Origin::Past(past) => State::assumed(release, Some(past)),
         Origin::Current => State::assumed(release, None),
     };
-    let plan = Plan::new(&state, release, Goal { least_pool_size: pool_size, ..Goal::default() });
+    let plan = Plan::new(&state, release, goal);
     let plan = plan.expect("an assumed state that is neither newer nor foreign");
     let mut script: Vec<String> = split_statements(&opening(&state, release, &plan)).map(String::from).collect();
     script.extend(plan.steps.iter().flat_map(|step| &step.work).flat_map(|work| spell(work, release.version)));
@@ -92,9 +92,10 @@ fn opening(state: &State, release: &Release, plan: &Plan) -> String {
         functions: String = in_comment(public("FUNCTION")),
         procedures: String = in_comment(public("PROCEDURE")),
         rights: String = in_comment(rights),
+        own_tables: String = quoted(plan.own.iter().map(OwnName::table).chain([String::new()])),
         guards: String = quoted(losses::GUARDS),
         guard_count: usize = losses::GUARDS.len(),
-        names: String = quoted(release.object_names(plan.pool_size)),
+        names: String = quoted(release.object_names(plan.pool_size).into_iter().chain(plan.own.iter().flat_map(OwnName::objects))),
         inner: String = quoted(inner().map(|routine| &routine.name)),
         checksums: String = quoted(inner().map(Routine::checksum))
     )

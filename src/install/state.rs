@@ -12,12 +12,13 @@ use super::views::Views;
 use super::{catalog, history};
 use crate::connect::{Session, errors};
 use crate::schema::{
-    Dialect, HISTORY_TABLE, MAX_POOL_SIZE, MIN_POOL_SIZE, PAST_RELEASES, PastRelease, Release, STAMP_PREFIX,
+    Dialect, HISTORY_TABLE, MAX_POOL_SIZE, MIN_POOL_SIZE, OwnName, PAST_RELEASES, PastRelease, Release, STAMP_PREFIX,
     changes_in, ticket_table,
 };
 
 /// The pool grows by this many tables at a time.
 const POOL_STEP: usize = 2;
+const QUICK_POOL_SIZE: u16 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Table {
@@ -65,6 +66,19 @@ impl Pool {
         Ok(conn.query_first(query).await?.map(|(size, used)| Self { size, used }).unwrap_or_default())
     }
 
+    /// Speaks up when the pool, which was `self`, has just grown past what is quick.
+    pub async fn warn_if_outgrown(self, session: &mut Session) -> Result<()> {
+        let size = Self::read(&mut session.conn).await?.size;
+        if self.size <= QUICK_POOL_SIZE && size > QUICK_POOL_SIZE {
+            progress!(
+                "note: seq_nextval now opens {size} ticket tables on every call, and each costs it about 2% of its \
+                 speed and 60 bytes of binary log. A sequence with a function of its own pays none of that: \
+                 create it with --function, or with function = true in seqdb.toml"
+            );
+        }
+        Ok(())
+    }
+
     /// The pool never shrinks.
     pub fn size_for(self, free_tables: usize) -> u16 {
         let wanted = self.used + free_tables;
@@ -94,6 +108,8 @@ pub struct State {
     pub pool: Pool,
     /// The last ticket table that a sequence has.
     pub last_slot: u16,
+    /// The sequences that have functions of their own.
+    pub own: BTreeSet<OwnName>,
     pub has_saved_grants: bool,
 }
 
@@ -122,11 +138,12 @@ impl State {
             return Ok(state);
         }
         state.views = Views::read(conn, &views_checksum).await?;
-        state.remains = Remains::read(conn, &state).await?;
         if state.has_table("seq_definition") {
+            state.own = own_names(conn).await?;
             let query = "SELECT COUNT(*), IFNULL(MAX(slot), 0) FROM seq_definition WHERE slot > 0";
             (state.pool.used, state.last_slot) = conn.query_first(query).await?.unwrap_or_default();
         }
+        state.remains = Remains::read(conn, &state).await?;
         state.has_saved_grants = holds(conn, "EXISTS (SELECT 1 FROM seq_saved_grant)").await?;
         for table in &release.tables {
             if let Some(refill) = &table.refill
@@ -190,7 +207,10 @@ impl State {
             _ if !self.is_installed() => BTreeSet::new(),
             Some(past) => past.routines().map(|(kind, name)| (kind.into(), name.into())).collect(),
             None => {
-                release.routines_and_standbys(MIN_POOL_SIZE).into_iter().map(|it| (it.kind.into(), it.name)).collect()
+                let shared =
+                    release.routines_and_standbys(MIN_POOL_SIZE).into_iter().map(|it| (it.kind.into(), it.name));
+                let own = self.own.iter().flat_map(|name| [name.next_function(), name.range_function()]);
+                shared.chain(own.map(|name| ("FUNCTION".into(), name))).collect()
             }
         }
     }
@@ -212,13 +232,22 @@ impl State {
         (0..=MAX_POOL_SIZE).rfind(|slot| self.has_table(&ticket_table(*slot))).unwrap_or_default()
     }
 
+    /// The names for which there is a table, with or without a sequence.
+    pub fn own_tables(&self) -> impl Iterator<Item = OwnName> {
+        self.tables.keys().filter(|table| self.has_table(table)).filter_map(|table| OwnName::of_table(table))
+    }
+
     /// Few accounts may read the list of accounts, so this calls a function of each other definer.
     async fn find_broken_definers(&mut self, conn: &mut Conn, release: &Release) -> Result<()> {
         let mut tried: BTreeSet<String> = conn.query("SELECT CURRENT_USER()").await?.into_iter().collect();
-        for function in release.routines_and_standbys(MIN_POOL_SIZE).iter().filter(|it| it.is_function()) {
-            let Some(StoredRoutine { definer, .. }) = self.routine(function.kind, &function.name) else { continue };
+        let shared = release.routines_and_standbys(MIN_POOL_SIZE).into_iter().filter(|it| it.is_function());
+        let shared = shared.map(|function| (function.name.clone(), function.call_with_nulls()));
+        let own =
+            self.own.iter().map(OwnName::range_function).map(|name| (name.clone(), format!("SELECT {name}(NULL)")));
+        for (function, call) in Vec::from_iter(shared.chain(own)) {
+            let Some(StoredRoutine { definer, .. }) = self.routine("FUNCTION", &function) else { continue };
             if tried.insert(definer.clone())
-                && let Err(error) = conn.query_drop(function.call_with_nulls()).await
+                && let Err(error) = conn.query_drop(call).await
                 && errors::refuses_account(&error, definer)
             {
                 self.broken_definers.insert(definer.clone());
@@ -226,6 +255,11 @@ impl State {
         }
         Ok(())
     }
+}
+
+pub async fn own_names(conn: &mut Conn) -> Result<BTreeSet<OwnName>> {
+    let names: Vec<String> = conn.query("SELECT name_key FROM seq_definition WHERE slot = -1").await?;
+    Ok(names.iter().filter_map(|name| OwnName::new(name)).collect())
 }
 
 /// False if a table that the condition reads is missing, or is not seqdb's.

@@ -49,7 +49,7 @@ pub async fn callers(session: &mut Session) -> Result<Vec<String>> {
     ] {
         let query = format!(
             r"SELECT CONCAT('{kind} ', {name}) FROM information_schema.{table} WHERE {schema} = DATABASE()
-              AND {name} NOT LIKE 'seq\_%' AND LOWER({body}) REGEXP 'seq_(nextval|nextcode|reserve|currval)'"
+              AND {name} NOT LIKE 'seq\_%' AND LOWER({body}) REGEXP 'seq_(next|range_|reserve|currval|peek|format)'"
         );
         found.extend(session.conn.query::<String, _>(query).await?);
     }

@@ -1,12 +1,14 @@
 //! A view has no comment to stamp, and the server rewrites its text. So `seq_install` keeps two
 //! checksums: of what seqdb sent, and of what the server made of it.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 
 use crate::connect::errors;
-use crate::schema::{Release, VIEW_NAMES};
+use crate::schema::{OwnName, Release, VIEW_NAMES};
 
 const INVALID_VIEW: u16 = 1356;
 
@@ -26,12 +28,12 @@ fn stored_checksum() -> String {
 }
 
 /// Runs once the routines reach the new ticket tables: only now may a sequence take one.
-pub fn write(release: &Release, pool_size: u16) -> Vec<String> {
-    let mut statements = release.views(pool_size);
+pub fn write(release: &Release, pool_size: u16, own: &BTreeSet<OwnName>) -> Vec<String> {
+    let mut statements = release.views(pool_size, own);
     statements.push(format!("-- Lets seqdb migrate tell if a view is edited.\nSET @seq_views = {}", stored_checksum()));
     statements.push(format!(
         "UPDATE seq_install SET pool_size = {pool_size}, views_checksum = CONCAT_WS(' ', '{}', @seq_views) WHERE id = 1",
-        release.views_checksum(pool_size)
+        release.views_checksum(pool_size, own)
     ));
     statements
 }

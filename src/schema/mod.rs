@@ -3,16 +3,20 @@
 mod dialect;
 mod layout;
 mod options;
+mod own;
 mod routine;
 mod tables;
 mod templates;
 mod upgrades;
+
+use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
 pub use dialect::Dialect;
 pub use layout::split_statements;
 pub use options::{AuditedTable, Day, Json, OPTIONS, OptionSpec, OptionType, Options};
+pub use own::OwnName;
 pub use routine::{Role, Routine, STAMP_PREFIX, or_replace};
 pub use tables::{Table, Tickets, changes_in};
 pub use templates::name_key_expression;
@@ -64,8 +68,8 @@ impl Release {
         }
     }
 
-    pub fn views(&self, pool_size: u16) -> Vec<String> {
-        templates::views(pool_size)
+    pub fn views(&self, pool_size: u16, own: &BTreeSet<OwnName>) -> Vec<String> {
+        templates::views(ticket_tables(pool_size, own))
     }
 
     pub fn last_migration(&self) -> i32 {
@@ -106,13 +110,17 @@ impl Release {
         format!("UPDATE seq_install SET routines_version = {} WHERE id = 1", self.version)
     }
 
-    pub fn views_checksum(&self, pool_size: u16) -> String {
-        checksum(self.views(pool_size))
+    pub fn views_checksum(&self, pool_size: u16, own: &BTreeSet<OwnName>) -> String {
+        checksum(self.views(pool_size, own))
     }
 }
 
 pub fn ticket_table(slot: u16) -> String {
     format!("seq_ticket_{slot}")
+}
+
+pub fn ticket_tables(pool_size: u16, own: &BTreeSet<OwnName>) -> Vec<String> {
+    (0..=pool_size).map(ticket_table).chain(own.iter().map(OwnName::table)).collect()
 }
 
 /// Leaves out comment lines and layout, so that rewording or indenting a template replaces nothing.

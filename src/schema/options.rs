@@ -67,6 +67,8 @@ options! {
     sparse: Flag = "BOOL",
     /// Count inside the caller's transaction: no gaps, but callers take turns
     gapless: Flag = "BOOL",
+    /// Draw with a function of its own, seq_next_NAME(), which keeps its speed however many sequences there are
+    function: Flag = "BOOL",
     /// The text of a code, with {n:8} for the padded number, and fields such as {key}, {yyyy}, {mm} and {fy}
     format: Text = "TEXT",
     /// A fresh counter for each period: daily, weekly, monthly or yearly. Needs gapless

@@ -6,6 +6,9 @@ use super::layout::tidy;
 /// Starts the comment of every routine that seqdb has made.
 pub const STAMP_PREFIX: &str = "seqdb version ";
 
+const NOT_INSTALLED: &str =
+    "SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'";
+
 /// MariaDB alone has this. It keeps the grants, which its DROP takes even if it then times out.
 pub fn or_replace(create: &str) -> String {
     create.replacen("CREATE", "CREATE OR REPLACE", 1)
@@ -101,6 +104,6 @@ impl Routine {
 
     /// The standby at rest. It is empty because the server opens every table that a call can reach.
     pub fn empty_standby(&self) -> Self {
-        self.standby("RETURN NULL")
+        self.standby(if self.is_function() { "RETURN NULL" } else { NOT_INSTALLED })
     }
 }

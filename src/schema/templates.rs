@@ -52,6 +52,7 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/inner/draw.sql", pool_size: u16 = pool_size, ranged: bool = true),
         render!("routines/inner/draw_keyed.sql"),
         render!("routines/inner/draw_dated.sql"),
+        render!("routines/inner/draw_own.sql"),
         render!("routines/inner/spell.sql"),
         render!("routines/inner/preview.sql"),
     ];
@@ -84,8 +85,8 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         .collect()
 }
 
-pub fn views(pool_size: u16) -> Vec<String> {
-    [render!("views/sequences.sql", pool_size: u16 = pool_size), render!("views/counters.sql")]
+pub fn views(ticket_tables: Vec<String>) -> Vec<String> {
+    [render!("views/sequences.sql", ticket_tables: Vec<String> = ticket_tables), render!("views/counters.sql")]
         .map(|sql| tidy(&sql))
         .into()
 }

@@ -43,3 +43,8 @@ IF NOT {{ is_current() }} THEN
   END;
 END IF;
 {%- endmacro %}
+
+{% macro remember(value) -%}
+-- One assignment, so that no error can leave a block with another block's place.
+SET @seq_last = CONCAT_WS(' ', v_id, {{ value }}, v_block);
+{%- endmacro %}

@@ -28,13 +28,17 @@ IF v_id IS NULL THEN
 END IF;
 {%- endmacro %}
 
-{# v_step is NULL for an unknown name, and v_id also for a sequence that is being imported. #}
-{% macro if_unable_to_write() -%}
-IF v_id IS NULL OR v_period IS NULL OR {{ session::is_unsafe() }} THEN
-  CALL seq_fail(IF(v_step IS NULL, 'unknown', 'unsafe'), p_name, CASE
+{# v_step is NULL for an unknown name, and v_id also for a sequence that is being imported. The
+   caller's text says what to call instead, where this is the wrong function for the sequence. #}
+{% macro if_unable_to_write(is_wrong_function, has_period=true) -%}
+IF {% if has_period %}v_period IS NULL OR {% endif %}v_id IS NULL OR {{ is_wrong_function }} OR {{ session::is_unsafe() }} THEN
+  CALL seq_fail(IF(v_step IS NULL, 'unknown', IF({{ is_wrong_function }}, 'bad argument', 'unsafe')), p_name, CASE
     WHEN v_step IS NULL THEN {{ unknown() }}
+    WHEN {{ is_wrong_function }} THEN {{ caller() }}
     WHEN v_id IS NULL THEN {{ half_imported() }}
+    {%- if has_period %}
     WHEN v_period IS NULL THEN {{ unknown_zone() }}
+    {%- endif %}
     {{ session::reasons() }} END);
 END IF;
 {%- endmacro %}
@@ -53,6 +57,15 @@ WHEN p_count >= 1 IS NOT TRUE THEN 'cannot reserve fewer than 1 value'
 WHEN v_cycles AND (p_count - 1) * ABS(v_step) > ABS(v_end - v_origin) THEN 'has fewer values in a whole lap: ask for less'
 {%- endmacro %}
 
+{% macro more_than_a_block() -%}
+WHEN p_count > v_cache_size AND v_slot IS NOT NULL
+  THEN CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache')
+{%- endmacro %}
+
+{% macro not_gapless() -%}
+'is not gapless, so it has no keys or dates: leave them out, or alter it'
+{%- endmacro %}
+
 {% macro bad_key() -%}
 WHEN CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN 'needs a key that is not NULL and has at most 128 characters'
 {%- endmacro %}
@@ -63,7 +76,6 @@ WHEN YEAR(p_date) * MONTH(p_date) * DAY(p_date) = 0 THEN 'needs a real date, not
 
 {% macro bad_counter() -%}
 {{ bad_key() }}
-WHEN v_slot IS NOT NULL THEN 'is not gapless, so it has no keys or dates: use seq_nextval, or alter it'
 {{ bad_date() }}
 WHEN p_date > UTC_DATE() + INTERVAL 10 YEAR THEN 'takes no date more than ten years ahead: check the date'
 WHEN v_too_early THEN 'was numbered by something else at that date: set its last number there, with setval --on'

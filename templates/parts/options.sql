@@ -45,6 +45,17 @@ IF({{ text }} REGEXP '^[1-9][0-9]{3}-(0[1-9]|1[0-2])-[0-3][0-9]$' AND LENGTH({{ 
   RIGHT({{ text }}, 2) + 0 BETWEEN 1 AND DAY(LAST_DAY(CONCAT(LEFT({{ text }}, 8), '01'))), FALSE)
 {%- endmacro %}
 
+{% macro is_function_name() -%}
+p_name REGEXP '^[A-Za-z0-9_]{1,50}$'
+{%- endmacro %}
+
+{# A routine can neither create a function nor drop one. The tool does that, and says so in a variable. #}
+{% macro check_tool(changes_functions) -%}
+IF NOT p_dry_run AND {{ changes_functions }} AND @seq_tool IS NOT TRUE THEN
+  CALL seq_fail('bad argument', p_name, 'would gain or lose a function, which SQL cannot do: use the seqdb command');
+END IF;
+{%- endmacro %}
+
 {% macro check_bounds(what, value) -%}
 CALL seq_check_bounds(p_name, '{{ what }}', {{ value }}, v_min_value, v_max_value);
 {%- endmacro %}

@@ -58,6 +58,9 @@ SET @seq_refusal = CASE
     THEN 'seqdb: this database has outgrown the script; use the newer seqdb that upgraded it'
   WHEN EXISTS (SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_ticket_{{ pool_size + 1 }}')
     THEN 'seqdb: this database has outgrown the script; run seqdb migrate or render a script with a larger --pool-size'
+  WHEN EXISTS (SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_COMMENT LIKE 'seqdb%'
+    AND LEFT(TABLE_NAME, 8) = 'seq_own_' AND TABLE_NAME NOT IN ({{ own_tables }}))
+    THEN 'seqdb: this database has own functions that the script lacks; run seqdb migrate or render with --config'
   {%- if is_fresh %}
   WHEN @seq_routines_version BETWEEN 1 AND {{ version - 1 }}
     THEN 'seqdb: an older seqdb is installed here; run seqdb migrate or the script of seqdb render --from VERSION'

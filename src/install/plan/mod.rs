@@ -8,21 +8,25 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use refinery::Migration;
 
 use super::state::{State, Table};
 use super::{losses, views};
-use crate::schema::{MAX_POOL_SIZE, Release, Routine, Upgrade, VIEW_NAMES};
+use crate::schema::{MAX_POOL_SIZE, OwnName, Release, Routine, Upgrade, VIEW_NAMES};
 
 /// Free ticket tables, so that `CALL seq_create` works without the tool.
 pub const SPARE_TABLES: usize = 3;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Goal {
     /// How many ticket tables should be free.
     pub free_tables: usize,
     pub least_pool_size: u16,
+    /// Sequences that are about to get functions of their own.
+    pub new_functions: BTreeSet<OwnName>,
     /// Put a lost table back even if values could then come again.
     pub accepts_loss: bool,
 }
@@ -52,6 +56,7 @@ pub struct Step {
 pub struct Plan {
     pub steps: Vec<Step>,
     pub pool_size: u16,
+    pub(super) own: BTreeSet<OwnName>,
     /// The procedures that check a file's values are all there, and so are the tables that they read.
     pub can_administer: bool,
     /// The install is sound, and the steps only add ticket tables that no sequence has yet.
@@ -86,7 +91,7 @@ struct Planner<'a> {
 impl Plan {
     pub(crate) fn new(state: &State, release: &Release, goal: Goal) -> Result<Self> {
         state.refuse_if_newer(release)?;
-        refuse_foreign_objects(state, release)?;
+        refuse_foreign_objects(state, release, &goal)?;
         let mut planner = Planner::new(state, release, goal);
         if !planner.plan.dangerous_losses.is_empty() && !planner.upgrades.is_empty() {
             // The migrations would put the lost tables back.
@@ -133,6 +138,11 @@ impl<'a> Planner<'a> {
         if goal.accepts_loss {
             plan.lost.append(&mut plan.dangerous_losses);
         }
+        plan.own = &state.own | &goal.new_functions;
+        if !plan.dangerous_losses.is_empty() {
+            // Their sequences may come back with a restored table.
+            plan.own.extend(state.own_tables());
+        }
         let upgrades = release.upgrades.iter().skip_while(|upgrade| !is_unfinished(upgrade)).collect();
         Self { state, release, upgrades, mends: false, plan }
     }
@@ -152,11 +162,11 @@ impl<'a> Planner<'a> {
 
     fn write_views(&mut self) {
         let (state, pool_size) = (self.state, self.plan.pool_size);
-        let are_sound = state.views.checksum == Some(self.release.views_checksum(state.pool.size))
+        let are_sound = state.views.checksum == Some(self.release.views_checksum(state.pool.size, &self.plan.own))
             && state.broken_definers.is_empty();
         let lacks_tables = losses::GUARDS.iter().any(|table| self.is_withheld(table));
         if !lacks_tables && (!are_sound || state.pool.size != pool_size) {
-            let work = views::write(self.release, pool_size).into_iter().map(Work::Sql);
+            let work = views::write(self.release, pool_size, &self.plan.own).into_iter().map(Work::Sql);
             self.add_unless_empty(format!("write the views, for a pool of {pool_size}"), work, !are_sound);
         }
     }
@@ -167,7 +177,7 @@ impl<'a> Planner<'a> {
 }
 
 /// A function of the user's called `seq_nextval` is likely, and must never be replaced.
-fn refuse_foreign_objects(state: &State, release: &Release) -> Result<()> {
+fn refuse_foreign_objects(state: &State, release: &Release, goal: &Goal) -> Result<()> {
     let owned = state.own_routines(release);
     let is_foreign = |name: &String| {
         let as_table = match state.tables.get(name) {
@@ -178,7 +188,8 @@ fn refuse_foreign_objects(state: &State, release: &Release) -> Result<()> {
             state.routines.iter().any(|(key, stored)| key.1 == *name && !stored.is_stamped() && !owned.contains(key));
         as_table || as_routine
     };
-    let foreign: Vec<String> = release.object_names(MAX_POOL_SIZE).into_iter().filter(is_foreign).collect();
+    let own = goal.new_functions.iter().flat_map(OwnName::objects);
+    let foreign: Vec<String> = release.object_names(MAX_POOL_SIZE).into_iter().chain(own).filter(is_foreign).collect();
     ensure!(
         foreign.is_empty(),
         "this database already has {}, which seqdb did not make: rename that, or install seqdb in another database",

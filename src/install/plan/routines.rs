@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Planner, Work};
 use crate::install::state::{State, StoredRoutine};
-use crate::schema::{Dialect, MIN_POOL_SIZE, Role, Routine};
+use crate::schema::{Dialect, MIN_POOL_SIZE, OwnName, Role, Routine};
 use crate::text::sql_identifier;
 
 #[derive(PartialEq, Eq)]
@@ -23,7 +23,8 @@ enum Fault {
 impl Planner<'_> {
     pub(super) fn switch(&mut self) {
         let state = self.state;
-        let routines = self.release.routines_and_standbys(self.plan.pool_size);
+        let mut routines = self.release.routines_and_standbys(self.plan.pool_size);
+        routines.extend(self.plan.own.iter().flat_map(OwnName::functions));
         let bridges = self.bridges(&routines);
         let faults = self.faults(&bridges, &routines);
         for alike in faults.chunk_by(|one, other| one.1 == other.1) {
@@ -117,7 +118,7 @@ impl Planner<'_> {
         let stored = self.state.routines.iter().filter(|(key, it)| it.is_stamped() || owned.contains(key));
         let mut obsolete: BTreeSet<(&str, &str)> = stored.map(|((kind, name), _)| (&**kind, &**name)).collect();
         obsolete.extend(bridges.iter().map(|bridge| (bridge.kind, &*bridge.name)));
-        obsolete.retain(|&(kind, name)| !routines.iter().any(|routine| routine.kind == kind && routine.name == name));
+        let obsolete = &obsolete - &routines.iter().map(|routine| (routine.kind, &*routine.name)).collect();
         let work = obsolete.iter().map(|(kind, name)| format!("DROP {kind} IF EXISTS {}", sql_identifier(name)));
         let names = listed(obsolete.iter().map(|(_, name)| *name).collect());
         self.add(format!("drop obsolete {names}"), work.map(Work::Drop));

@@ -7,7 +7,7 @@ use refinery::Migration;
 use super::{Planner, Work};
 use crate::install::losses;
 use crate::install::state::Table;
-use crate::schema::{HISTORY_TABLE, split_statements, ticket_table};
+use crate::schema::{HISTORY_TABLE, OwnName, split_statements, ticket_table, ticket_tables};
 use crate::text::counted;
 
 fn statements(sql: &str) -> impl Iterator<Item = Work> {
@@ -26,6 +26,7 @@ impl Planner<'_> {
 
         self.migrate(is_fresh);
         self.create_ticket_tables();
+        self.create_own_tables();
         self.change_ticket_tables(0..release.tickets.expansions.len());
         if state.remains.has_orphans && self.plan.dangerous_losses.is_empty() {
             let work = losses::forget_orphans(state).into_iter().map(Work::Sql);
@@ -39,6 +40,10 @@ impl Planner<'_> {
     }
 
     pub(super) fn contract(&mut self) {
+        let unused = self.state.own_tables().filter(|name| !self.plan.own.contains(name));
+        let unused = Vec::from_iter(unused.map(|name| Work::Sql(format!("DROP TABLE IF EXISTS {}", name.table()))));
+        self.add(format!("drop {} that no sequence has", counted(unused.len(), "table")), unused);
+
         let tickets = &self.release.tickets;
         self.change_ticket_tables(tickets.expansions.len()..tickets.expansions.len() + tickets.contractions.len());
         let mut work = Vec::new();
@@ -106,9 +111,15 @@ impl Planner<'_> {
         );
     }
 
+    fn create_own_tables(&mut self) {
+        let missing = self.plan.own.iter().map(OwnName::table).filter(|table| !self.state.has_table(table));
+        let work = Vec::from_iter(missing.map(|table| Work::Sql(self.release.tickets.create(&table))));
+        self.add(format!("create {} for own functions", counted(work.len(), "ticket table")), work);
+    }
+
     fn change_ticket_tables(&mut self, changes: Range<usize>) {
         let mut work = Vec::new();
-        for table in (0..=self.plan.pool_size).map(ticket_table) {
+        for table in ticket_tables(self.plan.pool_size, &self.plan.own) {
             let changes_made = match self.state.tables.get(&table) {
                 Some(Table::Ours(count)) => *count,
                 _ if self.upgrades.is_empty() => continue,

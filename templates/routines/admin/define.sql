@@ -39,7 +39,9 @@ BEGIN
     {{ options::check_bounds("start", "v_start") }}
     {{ options::check_start("v_start") }}
     CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_max_value, v_reset, p_options, v_past);
-    SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'));
+    SET v_slot = IF({{ sql::flag("function") }}, -1, NULL);
+    {{ options::check_tool("v_slot < 0") }}
+    SET p_outcome = JSON_OBJECT('change', 'created', 'needs', IF(v_slot < 0, 'function', IF(v_kind IN ('standard', 'cached'), 'table', NULL)));
 
     IF NOT p_dry_run THEN
       -- Earlier periods were numbered by something else.

@@ -1,4 +1,5 @@
 {% import "parts/sql.sql" as sql %}
+{% import "parts/options.sql" as options %}
 
 CREATE PROCEDURE seq_import(p_name {{ sql::text() }}, p_details {{ sql::text() }}, p_margin BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome {{ sql::text() }})
@@ -16,6 +17,10 @@ BEGIN
     IF(exact_keys, '{"exact_keys": true}', '{"exact_keys": false}'), options)
   INTO v_stored FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   IF v_stored IS NULL THEN
+    IF {{ sql::flag("function", of="p_details") }} AND {{ options::is_function_name() }}
+      AND NOT {{ sql::flag("gapless", of="v_options") }} AND NOT {{ sql::flag("sparse", of="v_options") }} THEN
+      SET v_options = JSON_MERGE_PATCH('{"function": true}', v_options);
+    END IF;
     CALL seq_define('declare', p_name, v_options, p_dry_run, v_creation);
   ELSEIF NOT JSON_CONTAINS(v_stored, v_options) AND NOT EXISTS (SELECT 1 FROM seq_imported WHERE name_key = v_name_key) THEN
     CALL seq_fail('bad argument', p_name, 'already exists with other options: leave them out of the query, or import under another name');

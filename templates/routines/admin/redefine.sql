@@ -16,7 +16,7 @@ BEGIN redefine: BEGIN
   DECLARE v_key {{ sql::text() }} DEFAULT {{ given("key") }};
   DECLARE v_date DATE DEFAULT {{ given("on") }};
   DECLARE v_restart BIGINT DEFAULT {{ given("restart") }};
-  DECLARE v_id, v_start, v_value, v_slot, v_old_slot, v_issued, v_lost, v_exact_keys, v_unchanged, v_narrows, v_turns BIGINT;
+  DECLARE v_id, v_start, v_value, v_slot, v_old_slot, v_issued, v_lost, v_exact_keys, v_unchanged, v_narrows, v_turns, v_changes_functions BIGINT;
   DECLARE v_has_keys, v_has_other_periods, v_had_other_reset BOOLEAN DEFAULT FALSE;
   DECLARE v_options, v_new_periods, v_past, v_problem {{ sql::text() }};
   DECLARE v_since, v_old_since, v_stated_since, v_today, v_old_today DATE;
@@ -32,6 +32,8 @@ BEGIN redefine: BEGIN
   FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   SET v_options = JSON_MERGE_PATCH(IF(p_replace_all, '{}', JSON_REMOVE(v_options, '$.since')), p_options);
   {{ options::resolve("v_options") }}
+  SET v_slot = IF({{ sql::flag("function", of="v_options") }}, -1, IF(v_kind IN ('standard', 'cached') AND v_old_slot > 0, v_old_slot, NULL)),
+    v_changes_functions = (v_slot <=> -1) <> (v_old_slot <=> -1);
   SELECT today, {{ document::period("IFNULL(v_date, today)") }}
   INTO v_today, v_period FROM (SELECT resolved.*, {{ document::today() }} AS today FROM {{ options::as_row() }}) AS dated LIMIT 1;
   SELECT SIGN(step) <> SIGN(v_step), v_min_value > min_value OR v_max_value < max_value,
@@ -59,6 +61,7 @@ BEGIN redefine: BEGIN
 
   SELECT (kind, start_value, min_value, max_value, step, cycles, cache_size, HEX(format), reset_period, fiscal_start, since, time_zone)
     <=> (v_kind, v_start, v_min_value, v_max_value, v_step, v_cycles, v_cache_size, HEX(v_format), v_reset, v_fiscal_start, v_since, v_zone)
+    AND NOT v_changes_functions
   INTO v_unchanged FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   -- The periods of each kind of reset have names of a length of their own.
   IF v_old_slot IS NULL AND (v_restart IS NOT NULL OR v_kind <> 'gapless' OR v_since < v_old_since) THEN
@@ -71,6 +74,7 @@ BEGIN redefine: BEGIN
       THEN 'keeps the exact_keys that it was created with: create another sequence'
     WHEN (v_key IS NOT NULL OR v_date IS NOT NULL) AND (v_restart IS NULL OR NOT v_unchanged OR v_old_slot IS NOT NULL)
       THEN 'takes a key or a date only if gapless, and with restart alone'
+    WHEN p_replace_all AND v_changes_functions THEN 'would gain or lose a function, so its callers must change: use seqdb alter --function'
     WHEN CHAR_LENGTH(v_key) > 128 THEN 'needs a key of at most 128 characters'
     WHEN {{ sql::flag("all_keys", of="v_given") }} AND (v_restart IS NULL OR v_key IS NOT NULL) THEN 'takes all_keys only with restart, and without a key'
     WHEN v_restart IS NULL AND (v_turns OR v_new_periods IS NOT NULL) THEN CONCAT('could repeat values with another ',
@@ -91,6 +95,7 @@ BEGIN redefine: BEGIN
   CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_max_value, v_reset,
     IF(v_has_other_periods, JSON_REMOVE(p_options, '$.restart'), p_options), v_past);
   CALL seq_check_sole_writer(p_name);
+  {{ options::check_tool("v_changes_functions") }}
 
   -- Where it goes on from. Gapless counters stay as they are, so only one out of bounds is read.
   SET v_value = NULL;
@@ -109,13 +114,12 @@ BEGIN redefine: BEGIN
       ': widen it', IF((v_value < v_min_value) = (v_step > 0), ', or first setval each counter that far', '')));
   END IF;
 
-  SET v_slot = IF(v_kind IN ('standard', 'cached'), NULLIF(v_old_slot, 0), NULL);
-  SET p_outcome = JSON_OBJECT('change', 'altered', 'needs_table', v_kind IN ('standard', 'cached') AND v_slot IS NULL);
+  SET p_outcome = JSON_OBJECT('change', 'altered', 'frees_function', v_changes_functions AND v_old_slot <=> -1,
+    'needs', IF(v_changes_functions AND v_slot < 0, 'function', IF(v_kind IN ('standard', 'cached') AND v_slot IS NULL, 'table', NULL)));
   IF p_dry_run THEN
     LEAVE redefine;
-  ELSEIF v_slot IS NULL THEN
-    CALL seq_find_slot(p_name, v_kind, v_slot);
   END IF;
+  CALL seq_find_slot(p_name, v_kind, v_slot);
   IF NOT v_slot <=> v_old_slot THEN
     CALL seq_erase_position(p_name);
   END IF;

@@ -34,6 +34,8 @@ BEGIN
     WHEN p_cache NOT BETWEEN 1 AND 2147483647 THEN 'needs a cache from 1 to 2147483647'
     WHEN v_gapless AND v_sparse THEN 'cannot be both gapless and sparse: choose one'
     WHEN v_gapless AND p_cache > 1 THEN 'cannot have a cache and be gapless: choose one'
+    WHEN {{ sql::flag("function") }} AND (v_gapless OR v_sparse) THEN 'can have a function only if it is standard or cached: choose one'
+    WHEN {{ sql::flag("function") }} AND NOT {{ options::is_function_name() }} THEN 'can have a function only with a name of up to 50 ASCII letters, digits and underscores'
     WHEN v_sparse AND p_cycles THEN 'cannot cycle and be sparse: choose one'
     WHEN v_sparse AND p_step > 0 AND p_max < v_highest THEN 'cannot have a max and be sparse: choose one'
     WHEN v_sparse AND p_step < 0 AND p_min > v_lowest THEN 'cannot count down to a min and be sparse: choose one'

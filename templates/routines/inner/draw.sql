@@ -1,6 +1,6 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/document.sql" as document %}
-{% import "parts/math.sql" as math %}
+{% import "drawing/block.sql" as block %}
 {% import "drawing/counter.sql" as counter %}
 {% import "drawing/definition.sql" as definition %}
 {% import "drawing/lane.sql" as lane %}
@@ -35,30 +35,18 @@ BEGIN
   FROM {{ definition::locked_row() }};
   {%- if ranged %}
   {% call refuse::if_bad_arguments() -%}
-    WHEN v_id IS NULL THEN NULL
-    WHEN p_count > v_cache_size AND v_slot IS NOT NULL
-      THEN CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache')
+    WHEN v_id IS NULL OR v_slot < 0 THEN NULL
+    {{ refuse::more_than_a_block() }}
     {{ refuse::bad_count() }}
   {%- endcall %}
   {%- endif %}
 
-  -- Cached: go on in this connection's block, unless a change has renewed the epoch.
-  IF LOCATE(v_epoch, v_last) THEN
-    SET v_value = {{ memory::field("v_last", "value") }};
-    -- Of the block, setval spends only the part up to the floor.
-    SET v_value = v_value + v_step * IF((v_floor - v_value) * v_step > 0, FLOOR((v_floor - v_value) / v_step) + 1, 1);
-    -- If the block's ticket was rolled back, so was the lane's note of it. No replica has seen such a
-    -- ticket, and a promoted one would give the block out again.
-    {{ sql::on_newest_rows() }} SELECT SUBSTRING_INDEX(v_last, ' ', -3) INTO v_block FROM seq_lane
-    WHERE lane = v_lane AND ticket_table = v_slot
-      AND kept >= {{ memory::field("v_last", "ticket") }}
-      AND ({{ last }} - {{ memory::field("v_last", "first") }}) / v_step < v_cache_size
-      AND ({{ last }} - v_end) * v_step <= 0
-    LIMIT 1 LOCK IN SHARE MODE;
-  END IF;
+  {{ block::go_on(last, "v_slot") }}
 
   IF v_block IS NULL THEN
-    {{ refuse::if_unable_to_write() }}
+    {% call refuse::if_unable_to_write("v_slot < 0") -%}
+      CONCAT('has a function of its own: call seq_{% if ranged %}range{% else %}next{% endif %}_', v_name_key)
+    {%- endcall %}
 
     IF v_slot IS NOT NULL THEN
       {{ lane::claim() }}
@@ -69,27 +57,16 @@ BEGIN
       -- AUTO_INCREMENT lives outside transactions: nobody waits, and a rollback gives no ticket back.
       -- The row is what carries the counter to replicas, dumps and the binary log.
       {% call(table) pool::on_ticket_table() %}{{ ticket::insert(table) }}{% endcall %}
-      -- The value follows from the ticket alone, so nothing else is written and nothing can race.
-      -- A table that was emptied gives tickets of another era, which stand for no value.
-      SET v_ticket = LAST_INSERT_ID(), v_value = IF({{ math::is_sound("v_ticket") }},
-        v_base + (v_ticket - v_base_ticket) * v_step * v_cache_size, NULL);
-      IF v_cycles AND (v_value - v_end) * v_step > 0 THEN
-        SET v_value = {{ math::in_a_later_lap("v_value", "v_origin", "v_end", "(v_step * v_cache_size)") }};
-      END IF;
+      {{ ticket::set_value() }}
       {%- if ranged %}
       SET v_tries = v_tries + 1;
       UNTIL NOT v_cycles OR v_tries = 64 OR ({{ last }} - v_end) * v_step <= 0 END REPEAT;
       {%- endif %}
 
-      -- For each block, and otherwise for about one ticket in 64, note the ticket and sweep the lane.
-      IF v_cache_size > 1 OR CRC32(v_ticket) MOD 64 = 0 THEN
-        {{ sql::on_newest_rows() }} INSERT INTO seq_lane (lane, ticket_table, kept) VALUES (v_lane, v_slot, v_ticket)
-        ON DUPLICATE KEY UPDATE kept_before = kept, kept = v_ticket;
-        {{ sql::on_newest_rows() }} SELECT kept_before, IF(v_cache_size > 1, CONCAT_WS(' ', v_epoch, v_ticket, v_value), NULL)
-        INTO v_kept, v_block FROM seq_lane WHERE lane = v_lane AND ticket_table = v_slot LIMIT 1 LOCK IN SHARE MODE;
+      IF {{ ticket::is_sweep_due() }} THEN
+        {{ lane::note_ticket("v_slot") }}
         -- Both ends of the range exist and are ours, so no lock reaches another lane. The newest row stays.
-        {% call(table) pool::on_ticket_table() %}{{ ticket::sweep(table) }}{% endcall %}
-        {{ lane::leave_unless_ours() }}
+        {% call(table) pool::on_ticket_table() %}{{ ticket::sweep(table, "v_ticket") }}{% endcall %}
       END IF;
     ELSE
       -- Gapless: the counter is a row, which changes in the caller's transaction.
@@ -99,7 +76,6 @@ BEGIN
     {{ refuse::if_lost_or_past_the_end(last) }}
   END IF;
 
-  -- One assignment, so that no error can leave a block with another block's place.
-  SET @seq_last = CONCAT_WS(' ', v_id, {{ last }}, v_block);
+  {{ memory::remember(last) }}
   RETURN v_value;
 END

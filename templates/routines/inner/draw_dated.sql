@@ -27,11 +27,11 @@ BEGIN
   FROM {{ definition::locked_row() }};
   {{ counter::look_before_since() }}
   {% call refuse::if_bad_arguments() -%}
-    WHEN v_id IS NULL THEN NULL
+    WHEN v_id IS NULL OR v_slot IS NOT NULL THEN NULL
     {{ refuse::bad_counter() }}
     {{ refuse::bad_count() }}
   {%- endcall %}
-  {{ refuse::if_unable_to_write() }}
+  {% call refuse::if_unable_to_write("v_slot IS NOT NULL") %}{{ refuse::not_gapless() }}{% endcall %}
 
   {{ counter::take("v_key", last) }}
   {{ refuse::if_lost_or_past_the_end(last) }}

@@ -28,6 +28,7 @@ BEGIN
   {{ refuse::if_unknown_or_zoneless() }}
   {{ counter::look_before_since() }}
   {% call refuse::if_bad_arguments() -%}
+    WHEN v_slot IS NOT NULL THEN {{ refuse::not_gapless() }}
     {{ refuse::bad_counter() }}
     {{ code::missing_key() }}
   {%- endcall %}

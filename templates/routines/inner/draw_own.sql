@@ -1,0 +1,65 @@
+{% import "parts/sql.sql" as sql %}
+{% import "drawing/block.sql" as block %}
+{% import "drawing/definition.sql" as definition %}
+{% import "drawing/lane.sql" as lane %}
+{% import "drawing/memory.sql" as memory %}
+{% import "drawing/refusals.sql" as refuse %}
+{% import "drawing/ticket.sql" as ticket %}
+{% let last = "(v_value + (p_count - 1) * v_step)" %}
+
+{# Own functions are permanent, and so are these parameters. #}
+CREATE PROCEDURE seq_draw_own(p_name VARCHAR(50) CHARACTER SET ascii, p_count BIGINT,
+  INOUT v_lane INT, INOUT p_tries INT, OUT p_value BIGINT, OUT v_kept BIGINT, OUT p_next_lane INT)
+{{ sql::administering() }}
+BEGIN draw: BEGIN
+  -- All that an own function does, but for the two statements that name its table. One copy serves them
+  -- all, so a connection loads little for each. v_lane is the lane of the ticket just drawn, if any.
+  -- Without p_value, the function is to draw a ticket in v_lane and call again.
+  DECLARE v_name_key VARBINARY(50) DEFAULT p_name;
+  DECLARE v_tag BIGINT DEFAULT {{ memory::tag() }};
+  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket BIGINT;
+  DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_last, v_block VARBINARY(128);
+  {{ sql::allow_empty_reads() }}
+
+  {{ memory::bring_out_record() }}
+  {{ sql::on_newest_rows() }} SELECT {{ definition::rules() }}, cache_size, epoch, floor_value, base_ticket,
+    IF(cache_size > 1 AND v_lane IS NULL, @seq_last, NULL), IFNULL(v_lane, @seq_lane), v_lane IS NOT NULL
+  INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket, v_last, v_lane, v_ticket
+  FROM {{ definition::locked_row() }};
+  IF p_count = 1 IS NOT TRUE THEN
+    BEGIN
+      DECLARE v_problem VARBINARY(128);
+      {% call refuse::if_bad_arguments() -%}
+        {{ refuse::more_than_a_block() }}
+        {{ refuse::bad_count() }}
+      {%- endcall %}
+    END;
+  END IF;
+  {{ block::go_on(last, "v_id") }}
+
+  IF v_block IS NULL THEN
+    {% call refuse::if_unable_to_write("NOT v_slot <=> -1", false) %}'has no function of its own: call seq_nextval'{% endcall %}
+    IF NOT v_ticket THEN
+      {{ lane::claim() }}
+      LEAVE draw;
+    END IF;
+    {{ ticket::set_value() }}
+    -- A change may have passed a ticket that was drawn before the lock. The last block of a lap may be
+    -- too short for a range.
+    IF (v_value IS NULL OR v_cycles AND ({{ last }} - v_end) * v_step > 0) AND p_tries < 64 THEN
+      SET p_tries = p_tries + IF(v_value IS NULL, 64, 1);
+      LEAVE draw;
+    END IF;
+    {{ refuse::if_lost_or_past_the_end(last) }}
+    IF {{ ticket::is_sweep_due() }} THEN
+      {{ lane::note_ticket("v_id") }}
+    ELSE
+      -- The next call will need a ticket too, and so may bring it along.
+      SET p_next_lane = v_lane;
+    END IF;
+  END IF;
+
+  {{ memory::remember(last) }}
+  SET p_value = v_value;
+END; END
