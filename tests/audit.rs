@@ -127,6 +127,19 @@ fn every_kind_catches_up_and_never_goes_back() {
 }
 
 #[test]
+fn a_cycle_is_not_moved_past_its_last_lap() {
+    let database = database();
+    let mut client = database.connect();
+    client.run("CREATE TABLE t (c INT); INSERT INTO t VALUES (8)");
+    client.create("s", r#"{"max": 9, "cycle": true}"#);
+    audit(&database, &["--catch-up"]).ok();
+    assert_eq!(client.take("s", 2), [9, 1]);
+    audit(&database, &[]).ok();
+    audit(&database, &["--catch-up"]).refuses("last lap");
+    assert_eq!(client.next("s"), 2);
+}
+
+#[test]
 fn catching_up_mends_a_lost_counter() {
     let database = database();
     let mut client = database.connect();
@@ -147,6 +160,7 @@ fn the_file_names_tables_and_identifiers_stay_text() {
     database.write_file("seqdb.toml", file);
     database.seqdb(&["migrate"]).ok();
     database.seqdb(&["migrate", "--check"]).ok();
+    assert_eq!(client.text("SELECT options FROM seq_definition WHERE name = 's'"), "{}");
     assert_eq!(database.seqdb(&["audit", "--json"]).exits(1).json()[0]["moves"][0]["to"], 1);
     client.next("s");
     database.seqdb(&["audit", "S"]).ok();

@@ -37,13 +37,17 @@ pub async fn examine(conn: &mut Conn, name: &str, table: &AuditedTable, as_caugh
 }
 
 /// Makes the report's moves. A counter that callers have since drawn further stays where it is.
-pub async fn catch_up(session: &mut Session, report: &Report) -> Result<()> {
+pub async fn catch_up(session: &mut Session, report: &mut Report) -> Result<()> {
     let mut used = Vec::new();
     for Move { key, first_day, to, .. } in &report.moves {
         let date = first_day.map(|day| day.to_string().parse()).transpose().map_err(anyhow::Error::msg)?;
         used.push(CounterValue { key: Some(key.clone()).filter(|key| !key.is_empty()), date, value: *to });
     }
-    admin::catch_up(session, &report.sequence, &used, false).await?;
+    let made: Vec<admin::Move> = admin::catch_up(session, &report.sequence, &used, false).await?;
+    let as_made = |(planned, made): (Move, admin::Move)| {
+        (made.moves || made.lost).then(|| Move { from: made.last.and_then(|last| last.parse().ok()), ..planned })
+    };
+    report.moves = std::mem::take(&mut report.moves).into_iter().zip(made).filter_map(as_made).collect();
     Ok(())
 }
 

@@ -28,6 +28,9 @@ pub struct Report {
     /// The sequence has keys, and no row names one.
     #[serde(skip)]
     pub lacks_keys: bool,
+    /// The sequence cycles, and the table has values that may be of its last lap or of this one.
+    #[serde(skip)]
+    pub has_unknown_lap: bool,
 }
 
 #[derive(Serialize)]
@@ -119,6 +122,8 @@ impl Report {
             }
             audited.push(verdict);
         }
+        let order = Order::of(sequence.increment);
+        let is_ahead = |it: &Audited| it.last_issued.is_some_and(|issued| order.rank(it.last) > order.rank(issued));
         Self {
             sequence: sequence.name.clone(),
             table: source.table.clone(),
@@ -128,6 +133,7 @@ impl Report {
             rows: scan.rows,
             drafts: scan.drafts,
             misfits: scan.tally.misfits,
+            has_unknown_lap: sequence.cycle && audited.iter().any(is_ahead),
             counters: audited,
             moves,
             lacks_keys: counter_keys == [""] && counters.iter().any(|counter| !counter.key.is_empty()),
@@ -151,8 +157,9 @@ fn judge(sequence: &Sequence, counter: &Counter, ranks: &Ranks) -> Audited {
         (Some(last), _) => Some(u128::from(order.rank(last)) + 1),
         (None, next) => next.map(|next| order.rank(next).into()),
     };
-    // In a cycle, what lies ahead may be of the last lap.
-    let is_beyond = |&rank: &u64| !sequence.cycle && unissued.is_some_and(|unissued| u128::from(rank) >= unissued);
+    // In a cycle that has begun, what lies ahead may be of the last lap.
+    let may_have_wrapped = sequence.cycle && counter.last_issued.is_some();
+    let is_beyond = |&rank: &u64| !may_have_wrapped && unissued.is_some_and(|unissued| u128::from(rank) >= unissued);
 
     let mut gaps = Values::default();
     if sequence.is_gapless() {

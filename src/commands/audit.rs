@@ -63,9 +63,14 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
     let mut reports = Vec::new();
     for (name, table) in &tables {
         progress!("reading {}.{}", printable(&table.table), printable(&table.column));
-        reports.push(audit::examine(&mut session.conn, name, table, moves_counters).await?);
+        let report = audit::examine(&mut session.conn, name, table, moves_counters).await?;
+        ensure!(
+            !(catch_up && report.has_unknown_lap),
+            "'{name}' cycles, so the values ahead of it may be of its last lap: find the newest, and give it to seqdb setval"
+        );
+        reports.push(report);
     }
-    for report in &reports {
+    for report in &mut reports {
         if report.lacks_keys {
             progress!("'{}' has keys, but no row names one: is --key-column missing?", report.sequence);
         }
