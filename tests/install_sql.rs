@@ -81,3 +81,38 @@ fn a_refused_script_gives_up_its_turn_though_its_connection_stays() {
     assert!(pooled.try_run(&rendered(&["--format", "plain"]).stdout).is_err());
     assert_eq!(pooled.number("SELECT RELEASE_ALL_LOCKS()"), 0);
 }
+
+#[test]
+fn the_script_drops_nothing_and_so_can_be_applied_again_after_dying_anywhere() {
+    let statements: Vec<String> = serde_json::from_value(rendered(&["--format", "json"]).json()).unwrap();
+    assert!(!statements.iter().any(|statement| statement.starts_with("DROP")));
+    let after = |words: &str| statements.iter().position(|statement| statement.contains(words)).unwrap() + 1;
+    for death in ["EXISTS seq_definition", "INTO seq_migration", "EXISTS */ seq_draw(", "VIEW seq_sequences"].map(after) {
+        let database = empty_database();
+        let mut client = database.connect();
+        statements[..death].iter().chain(&statements).for_each(|statement| client.run(statement));
+        database.seqdb(&["migrate"]).ok().says("already up to date");
+    }
+}
+
+#[test]
+fn a_script_from_the_current_version_grows_the_pool() {
+    let database = database();
+    let refusal = database.source(shared_server(), &rendered(&["--pool-size", "12"]).stdout).exits(1);
+    assert!(refusal.stderr.contains("--from current"), "{refusal:?}");
+    database.source(shared_server(), &rendered(&["--from", "current", "--pool-size", "12"]).stdout).ok();
+    database.seqdb(&["migrate"]).ok().says("already up to date").says("pool of 12");
+}
+
+#[test]
+fn without_the_comments_for_mariadb_it_installs_or_stops_before_any_change() {
+    let stripped = regex::Regex::new(r"(?s)/\*M!.*?\*/").unwrap().replace_all(&rendered(&[]).stdout, "").into_owned();
+    let database = empty_database();
+    let outcome = database.source(shared_server(), &stripped);
+    if is_mariadb() {
+        assert!(outcome.stderr.contains("mysql --comments"), "{outcome:?}");
+        assert_eq!(database.objects(), [""; 0]);
+    } else {
+        database.seqdb(&["migrate", "--check"]).ok();
+    }
+}

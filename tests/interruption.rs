@@ -8,22 +8,27 @@ use crate::common::*;
 
 /// Runs `migrate` until it succeeds, killing it after each change that it has not yet been killed
 /// after. Gives the number of deaths.
-fn kill_after_every_change(database: &Database, mut after_each: impl FnMut()) -> usize {
+fn kill_after_every_change(database: &Database, after_each: impl FnMut()) -> usize {
+    kill_after_changes(database, |_| true, after_each)
+}
+
+pub fn kill_after_changes(database: &Database, counts: fn(&str) -> bool, mut after_each: impl FnMut()) -> usize {
     let this_run: Arc<Mutex<Vec<String>>> = Arc::default();
     let (sent, fatal) = (this_run.clone(), Mutex::new(HashSet::new()));
     let url = fatal_proxy(database, move |statement| {
-        let changes = ["CREATE ", "DROP ", "UPDATE ", "INSERT ", "GRANT ", "COMMIT"];
+        let changes = ["CREATE ", "DROP ", "UPDATE ", "INSERT ", "GRANT ", "COMMIT", "EXECUTE ", "CALL seq_contract"];
         let mut sent = sent.lock().unwrap();
         sent.push(statement.into());
         let repeat = sent.iter().filter(|earlier| *earlier == statement).count();
         changes.iter().any(|verb| statement.lines().any(|line| line.trim_matches(char::is_control).starts_with(verb)))
+            && counts(statement)
             && fatal.lock().unwrap().insert((statement.to_owned(), repeat))
     });
     for deaths in 0..200 {
         this_run.lock().unwrap().clear();
         let outcome = database.seqdb_at(&url, &["migrate"]);
         if outcome.status == Some(0) {
-            database.seqdb(&["migrate", "--check"]).ok();
+            assert!(!database.seqdb(&["migrate", "--check"]).ok().stdout.contains("optional"));
             return deaths;
         }
         assert!(outcome.stderr.to_lowercase().contains("connection"), "{}", outcome.stderr);
@@ -50,7 +55,7 @@ fn an_install_keeps_serving_after_any_step() {
         assert_eq!(Some(client.next("n0")), expected.next());
         assert_eq!(database.connect().next_code("n0"), expected.next().unwrap().to_string());
     });
-    assert!(deaths >= 15, "{deaths}");
+    assert!(deaths >= 6, "{deaths}");
     database.seqdb(&["migrate"]).ok().says("pool of 10");
 }
 

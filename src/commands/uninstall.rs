@@ -47,7 +47,7 @@ pub async fn run(Arguments { yes }: Arguments, connection: &Connection) -> Resul
 
 /// Reads only columns that every release's views have.
 async fn print_positions(session: &mut Session, release: &Release, state: &State) -> Result<()> {
-    if state.views.checksum.is_none() {
+    if state.views.checksum.is_none() && state.history.len() == release.upgrades.len() {
         for view in release.views(state.last_ticket_table(), &state.own) {
             session.run_patiently(&view).await?;
         }

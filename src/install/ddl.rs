@@ -122,7 +122,7 @@ impl Helpers {
             watcher.query_drop("START TRANSACTION").await?;
             watcher.query_drop(obstacle).await?;
         }
-        // The first two say whether their statement succeeded.
+        // The first two say whether the server refused their statement. One whose connection is lost may yet go through.
         let (ended, follower_ended, follower_may_start) = (SetOnce::new(), SetOnce::new(), SetOnce::new());
         let following = async {
             match follower {
@@ -135,9 +135,9 @@ impl Helpers {
         let watching = async {
             if follower.is_some() {
                 let queued = is_queued(watcher, *session_id, &ended).await;
-                let has_failed = ended.get() == Some(&false);
-                let _ = follower_may_start.set(!has_failed);
-                if queued? {
+                let was_refused = ended.get() == Some(&true);
+                let _ = follower_may_start.set(!was_refused);
+                if queued? && !was_refused {
                     is_queued(watcher, *creator_id, &follower_ended).await?;
                 }
                 watcher.query_drop("ROLLBACK").await?;
@@ -148,7 +148,7 @@ impl Helpers {
             if call_off {
                 watcher.query_drop(format!("KILL QUERY {session_id}")).await?;
             }
-            if !*ended.wait().await && follower.is_some() {
+            if *ended.wait().await && follower.is_some() {
                 watcher.query_drop(format!("KILL QUERY {creator_id}")).await?;
             }
             anyhow::Ok(call_off)
@@ -163,7 +163,7 @@ impl Helpers {
 
 async fn run(conn: &mut Conn, statement: &str, ended: &SetOnce<bool>) -> Result<(), mysql_async::Error> {
     let result = conn.query_drop(statement).await;
-    let _ = ended.set(result.is_ok());
+    let _ = ended.set(matches!(result, Err(mysql_async::Error::Server(_))));
     result
 }
 

@@ -7,7 +7,7 @@ use refinery::Migration;
 
 use super::plan::{Goal, Plan, Work};
 use super::state::State;
-use super::{losses, preflight};
+use super::{PAUSE_BETWEEN_CHANGES, losses, preflight};
 use crate::schema::{HISTORY_TABLE, OwnName, PastRelease, Release, Role, Routine, render, split_statements};
 
 /// What the database holds before the script.
@@ -33,7 +33,13 @@ pub fn statements_from(origin: Origin, release: &Release, goal: Goal) -> Vec<Str
     let plan = Plan::new(&state, release, goal);
     let plan = plan.expect("an assumed state that is neither newer nor foreign");
     let mut script: Vec<String> = split_statements(&opening(&state, release, &plan)).map(String::from).collect();
-    script.extend(plan.steps.iter().flat_map(|step| &step.work).flat_map(|work| spell(work, release.version)));
+    for statement in plan.steps.iter().flat_map(|step| &step.work).flat_map(|work| spell(work, release.version)) {
+        let creates_routine = statement.starts_with("CREATE FUNCTION") || statement.starts_with("CREATE PROCEDURE");
+        script.push(statement);
+        if plan.is_live && creates_routine {
+            script.push(format!("DO SLEEP({})", PAUSE_BETWEEN_CHANGES.as_secs_f32()));
+        }
+    }
     script.extend(split_statements(&render!("script/closing.sql")).map(String::from));
     script
 }

@@ -1,4 +1,4 @@
 COMMIT;
 SET sql_mode = @seq_callers_mode, lock_wait_timeout = @seq_callers_wait, sql_big_selects = @seq_callers_selects,
   innodb_lock_wait_timeout = @seq_callers_row_wait;
-DO RELEASE_LOCK({{ crate::schema::INSTALL_LOCK }});
+DO RELEASE_LOCK(@seq_turn);

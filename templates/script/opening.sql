@@ -31,7 +31,8 @@ EXECUTE seq_statement;
 SET @seq_callers_mode = @@sql_mode, @seq_callers_wait = @@lock_wait_timeout, @seq_callers_selects = @@sql_big_selects,
   @seq_callers_row_wait = @@innodb_lock_wait_timeout;
 SET sql_big_selects = 1, @seq_routines_version = 0, @seq_tables_version = 0;
-SET @seq_locked = GET_LOCK({{ crate::schema::INSTALL_LOCK }}, 600);
+SET @seq_turn = {{ crate::schema::INSTALL_LOCK }};
+SET @seq_locked = IF(IS_USED_LOCK(@seq_turn) = CONNECTION_ID(), TRUE, GET_LOCK(@seq_turn, 600));
 {{ read_if_there("seq_install", "@seq_routines_version = (SELECT IFNULL(MAX(routines_version), 0) FROM seq_install)") }}
 {{ read_if_there("seq_migration", "@seq_tables_version = (SELECT IFNULL(MAX(version), 0) FROM seq_migration)") }}
 DEALLOCATE PREPARE seq_statement;
@@ -86,7 +87,7 @@ SET @seq_refusal = CASE
     THEN 'seqdb: another script or pool size is installed here; run seqdb migrate or the script of seqdb render --from current'
   {%- endif %}
   END;
-DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK({{ crate::schema::INSTALL_LOCK }}));
+DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK(@seq_turn));
 SET sql_mode = IFNULL(@seq_refusal, '{{ crate::schema::SQL_MODE }}');
 SET NAMES utf8mb4 COLLATE utf8mb4_bin;
 SET lock_wait_timeout = 1, innodb_lock_wait_timeout = 1;
