@@ -14,6 +14,7 @@ mod counting;
 mod currval;
 mod dates;
 mod deployments;
+mod deployer;
 mod doctor;
 mod faults;
 mod formats;
