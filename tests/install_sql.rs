@@ -87,7 +87,8 @@ fn the_script_drops_nothing_and_so_can_be_applied_again_after_dying_anywhere() {
     let statements: Vec<String> = serde_json::from_value(rendered(&["--format", "json"]).json()).unwrap();
     assert!(!statements.iter().any(|statement| statement.starts_with("DROP")));
     let after = |words: &str| statements.iter().position(|statement| statement.contains(words)).unwrap() + 1;
-    for death in ["EXISTS seq_definition", "INTO seq_migration", "EXISTS */ seq_draw(", "VIEW seq_sequences"].map(after) {
+    for death in ["EXISTS seq_definition", "INTO seq_migration", "EXISTS */ seq_draw(", "VIEW seq_sequences"].map(after)
+    {
         let database = empty_database();
         let mut client = database.connect();
         statements[..death].iter().chain(&statements).for_each(|statement| client.run(statement));

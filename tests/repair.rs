@@ -70,7 +70,9 @@ fn after_any_damage_migrate_mends_or_says_what_is_lost_and_uninstall_leaves_noth
         if outcome.status == Some(0) {
             database.seqdb(&["migrate", "--check"]).ok();
             let is_placed = [!has_lost("seq_ticket_1"), !has_lost("seq_counter"), !has_lost("seq_counter")];
-            for ((value, is_placed), name) in next_values(&database).iter().zip(is_placed).zip(["'id'", "'invoice'", "'invoice'"]) {
+            for ((value, is_placed), name) in
+                next_values(&database).iter().zip(is_placed).zip(["'id'", "'invoice'", "'invoice'"])
+            {
                 let is_named = outcome.stdout.lines().any(|line| line.starts_with("lost: ") && line.contains(name));
                 assert_eq!(is_named, !is_placed, "{outcome:?}");
                 if is_placed || !has_lost("seq_mark") {
@@ -84,7 +86,9 @@ fn after_any_damage_migrate_mends_or_says_what_is_lost_and_uninstall_leaves_noth
         }
         endings[usize::from(outcome.status == Some(0))] += 1;
 
-        random_damage(&database, &mut fastrand::Rng::with_seed(!seed), 2).iter().for_each(|it| database.connect().run(it));
+        random_damage(&database, &mut fastrand::Rng::with_seed(!seed), 2)
+            .iter()
+            .for_each(|it| database.connect().run(it));
         database.seqdb(&["uninstall", "--yes"]).ok();
         assert_eq!(database.objects(), [""; 0]);
     }

@@ -26,19 +26,26 @@ fn app_url(database: &Database) -> String {
 }
 
 fn upgrade_script() -> Vec<String> {
-    serde_json::from_value(Outcome::of(&mut tool(&["render", "--from", "0.1.0", "--format", "json"])).ok().json()).unwrap()
+    serde_json::from_value(Outcome::of(&mut tool(&["render", "--from", "0.1.0", "--format", "json"])).ok().json())
+        .unwrap()
 }
 
 /// Every table's definition, and every routine's name.
 fn schema(database: &Database) -> Vec<String> {
     let mut client = database.connect();
-    let tables: Vec<String> = client.rows("SELECT TABLE_NAME FROM information_schema.TABLES
-        WHERE TABLE_SCHEMA = DATABASE() AND TABLE_COMMENT LIKE 'seqdb%' ORDER BY 1");
+    let tables: Vec<String> = client.rows(
+        "SELECT TABLE_NAME FROM information_schema.TABLES
+        WHERE TABLE_SCHEMA = DATABASE() AND TABLE_COMMENT LIKE 'seqdb%' ORDER BY 1",
+    );
     let definition = |table: &String| {
         let (_, sql): (String, String) = client.one(&format!("SHOW CREATE TABLE {table}"));
         Vec::from_iter(sql.split(' ').filter(|word| !word.starts_with("AUTO_INCREMENT="))).join(" ")
     };
-    tables.iter().map(definition).chain(database.objects().into_iter().filter(|name| name.starts_with("seq_"))).collect()
+    tables
+        .iter()
+        .map(definition)
+        .chain(database.objects().into_iter().filter(|name| name.starts_with("seq_")))
+        .collect()
 }
 
 #[track_caller]
@@ -50,7 +57,8 @@ fn assert_all_goes_on(database: &Database) {
     assert_eq!(app.number("SELECT g_sys_seq_nextval('robot_id')"), 5001);
     assert_eq!(app.next_code("parcel"), "B-0003");
     assert_eq!([app.next_for("voucher", "north"), app.next_for("voucher", "south")], [700, 80]);
-    let members = ["Acme", "acme", "ü ", "ü"].map(|key| app.text(&format!("SELECT seq_nextcode_for('member', '{key}')")));
+    let members =
+        ["Acme", "acme", "ü ", "ü"].map(|key| app.text(&format!("SELECT seq_nextcode_for('member', '{key}')")));
     assert_eq!(members, ["Acme2", "acme3", "ü 2", "ü1"]);
 
     let since = "SELECT name, since = CASE reset_period WHEN 'yearly' THEN DATE_FORMAT(today, '%Y-01-01')

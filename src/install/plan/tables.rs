@@ -83,12 +83,14 @@ impl Planner<'_> {
 
     fn refill(&mut self) {
         for table in &self.release.tables {
-            let lacks_rows = self.state.unfilled.contains(table.name) || !self.state.has_table(table.name);
-            if let Some(refill) = &table.refill
-                && lacks_rows
-                && self.plan.dangerous_losses.iter().all(|_| !losses::GUARDS.contains(&table.name))
-                && (self.state.has_table(table.name) || refill.sql != table.sql)
-            {
+            let Some(refill) = &table.refill else { continue };
+            let is_unfilled = self.state.unfilled.contains(table.name);
+            // Creating a table makes its own rows, but not those that follow from other tables.
+            let is_due = match refill.sql == table.sql {
+                true => is_unfilled,
+                false => (is_unfilled || !self.state.has_table(table.name)) && self.plan.dangerous_losses.is_empty(),
+            };
+            if is_due {
                 self.add(format!("put back the rows of {}", table.name), statements(refill.sql));
             }
         }

@@ -95,7 +95,9 @@ fn a_switch_that_was_killed_goes_on_with_what_is_left() {
                 _ => true,
             };
             let mut earlier = work(&rest).into_iter().take_while(spares_standby);
-            assert!(!earlier.any(|it| matches!(it, Work::Replace(other) if other.name == routine.empty_standby().name)));
+            assert!(
+                !earlier.any(|it| matches!(it, Work::Replace(other) if other.name == routine.empty_standby().name))
+            );
         }
         store(&mut state, routine, release.version);
         if state.routine(routine.kind, &routine.name).is_some() && routine.role == Role::Inner {
