@@ -27,7 +27,7 @@ pub fn kill_after_changes(database: &Database, counts: fn(&str) -> bool, mut aft
     for deaths in 0..200 {
         this_run.lock().unwrap().clear();
         let outcome = database.seqdb_at(&url, &["migrate"]);
-        if outcome.status == Some(0) {
+        if outcome.status == Some(0) && !outcome.stderr.contains("no spare ticket tables") {
             assert!(!database.seqdb(&["migrate", "--check"]).ok().stdout.contains("optional"));
             return deaths;
         }

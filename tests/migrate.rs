@@ -50,7 +50,7 @@ fn edited_and_missing_routines_are_named_and_repaired() {
          ALTER PROCEDURE seq_drop SQL SECURITY DEFINER"
     ));
     let doctor = database.seqdb(&["doctor"]).exits(1);
-    doctor.says("edited routines seq_draw, seq_drop").says("missing routine seq_setval");
+    doctor.says("edited routine seq_draw").says("routine seq_drop").says("missing routine seq_setval");
     database.seqdb(&["migrate"]).ok();
     database.seqdb(&["doctor"]).ok();
     assert_eq!(client.next("n"), 2);

@@ -67,8 +67,11 @@ fn after_any_damage_migrate_mends_or_says_what_is_lost_and_uninstall_leaves_noth
 
         let outcome = database.seqdb(&["migrate"]);
         assert!(!outcome.stderr.contains("did not make"), "{outcome:?}");
-        if outcome.status == Some(0) {
-            database.seqdb(&["migrate", "--check"]).ok();
+        let is_mended = outcome.status != Some(2);
+        if is_mended {
+            let status = i32::from(has_lost("seq_counter") && has_lost("seq_mark"));
+            assert_eq!(outcome.status, Some(status), "{outcome:?}");
+            database.seqdb(&["migrate", "--check"]).exits(status);
             let is_placed = [!has_lost("seq_ticket_1"), !has_lost("seq_counter"), !has_lost("seq_counter")];
             for ((value, is_placed), name) in
                 next_values(&database).iter().zip(is_placed).zip(["'id'", "'invoice'", "'invoice'"])
@@ -84,7 +87,7 @@ fn after_any_damage_migrate_mends_or_says_what_is_lost_and_uninstall_leaves_noth
             assert!(!named.is_empty() && named.into_iter().all(has_lost), "{outcome:?}");
             database.seqdb(&["doctor"]).exits(1);
         }
-        endings[usize::from(outcome.status == Some(0))] += 1;
+        endings[usize::from(is_mended)] += 1;
 
         random_damage(&database, &mut fastrand::Rng::with_seed(!seed), 2)
             .iter()
@@ -97,19 +100,19 @@ fn after_any_damage_migrate_mends_or_says_what_is_lost_and_uninstall_leaves_noth
 
 #[test]
 fn a_table_that_guards_against_repeats_comes_back_only_on_request() {
-    for (damage, loss) in [
-        ("DROP TABLE seq_dropped", "could start a dropped sequence again"),
-        ("DROP TABLE seq_mark", "a key or period of sequence 'invoice'"),
-        ("DROP TABLE seq_counter; TRUNCATE seq_mark", "keys and periods of sequence 'invoice'"),
-        ("TRUNCATE seq_definition", "every sequence is lost"),
+    for (damage, loss, status) in [
+        ("DROP TABLE seq_dropped", "could start a dropped sequence again", 0),
+        ("DROP TABLE seq_mark", "a key or period of sequence 'invoice'", 0),
+        ("DROP TABLE seq_counter; TRUNCATE seq_mark", "keys and periods of sequence 'invoice'", 1),
+        ("TRUNCATE seq_definition", "every sequence is lost", 0),
     ] {
         let database = in_use();
         database.connect().run(&format!("{damage}; DROP PROCEDURE seq_drop"));
         database.seqdb(&["migrate"]).refuses(loss).says("done: create missing routine seq_drop");
         database.seqdb(&["migrate", "--check"]).refuses(loss);
         database.seqdb(&["doctor"]).exits(1).says(loss);
-        database.seqdb(&["migrate", "--accept-loss"]).ok().says(loss);
-        database.seqdb(&["migrate"]).ok().says("already up to date");
+        database.seqdb(&["migrate", "--accept-loss"]).exits(status).says(loss);
+        database.seqdb(&["migrate"]).exits(status).says("already up to date");
     }
 }
 

@@ -9,7 +9,7 @@ use seqdb::schema::{Release, Role, Routine, Upgrade};
 use crate::common::*;
 use crate::interruption::kill_after_changes;
 
-fn released_file(name: &str) -> String {
+pub fn released_file(name: &str) -> String {
     std::fs::read_to_string(repository("tests/releases/0.1.0").join(name)).unwrap()
 }
 
@@ -21,7 +21,7 @@ pub fn released(server: &Server) -> Database {
 }
 
 /// For the account that release 0.1.0 granted its functions to.
-fn app_url(database: &Database) -> String {
+pub fn app_url(database: &Database) -> String {
     database.url.replace("root@", "released_app:hunter2@")
 }
 

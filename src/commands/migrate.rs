@@ -1,7 +1,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mysql_async::prelude::Queryable;
 
 use super::{Connection, Outcome, past_tense};
 use crate::admin::file::{self, Declaration};
@@ -60,19 +59,20 @@ pub async fn run(
     let is_unchanged = plan.steps.is_empty() && repairs.is_empty() && requests.is_empty();
     let pool_size = Pool::read(&mut session.conn).await?.size;
     result!("{}up to date: {}", if is_unchanged { "already " } else { "" }, release.summary(pool_size))?;
-    Ok(Outcome::Fine)
+    Ok(Outcome::finding_if(plan.forgotten.is_some()))
 }
 
 async fn bring_up_to_date(session: &mut Session, release: &Release, goal: Goal) -> Result<Plan> {
     install::take_turn(session).await?;
     let plan = install::plan(session, release, goal).await?;
     report_losses(&plan)?;
-    match install::carry_out(session, release, &plan, |step| Ok(result!("done: {step}")?)).await {
-        // Lack of a spare table is no reason to fail a deployment, but a lost connection is.
-        Err(error) if plan.only_grows_pool && session.conn.ping().await.is_ok() => {
-            progress!("no spare ticket tables were added this time: {}", errors::describe_chain(&error));
+    if let Err(error) = install::carry_out(session, release, &plan, |step| Ok(result!("done: {step}")?)).await {
+        // Lack of a spare table is no reason to fail a deployment.
+        if !plan.only_grows_pool || !install::plan(session, release, goal).await.is_ok_and(|rest| rest.only_grows_pool)
+        {
+            return Err(error);
         }
-        outcome => outcome?,
+        progress!("no spare ticket tables were added this time: {}", errors::describe_chain(&error));
     }
     Ok(plan)
 }
@@ -81,7 +81,7 @@ fn report_losses(plan: &Plan) -> Result<()> {
     Ok(plan.lost.iter().try_for_each(|loss| result!("lost: {loss}"))?)
 }
 
-/// Gives whether anything is pending.
+/// Gives whether anything is pending, or could repeat.
 async fn preview(session: &mut Session, declarations: Vec<Declaration>, goal: Goal, is_check: bool) -> Result<bool> {
     if is_check {
         install::catalog::check_visibility(session).await?;
@@ -124,5 +124,5 @@ async fn preview(session: &mut Session, declarations: Vec<Declaration>, goal: Go
         }
         progress!("this account could not apply that: {}", errors::describe_chain(&refusal));
     }
-    Ok(!lines.is_empty())
+    Ok(!lines.is_empty() || plan.forgotten.is_some())
 }

@@ -49,8 +49,8 @@ impl StoredRoutine {
     }
 
     /// A routine that seqdb made, of which nothing more is known.
-    pub fn stamped(comment: String, is_function: bool) -> Self {
-        Self { comment, body: None, runs_as_definer: is_function, has_our_settings: true, definer: String::new() }
+    pub fn stamped(comment: String, runs_as_definer: bool) -> Self {
+        Self { comment, body: None, runs_as_definer, has_our_settings: true, definer: String::new() }
     }
 }
 

@@ -65,7 +65,7 @@ pub struct Plan {
     dangerous_losses: Vec<String>,
     /// What no step can bring back.
     pub lost: Vec<String>,
-    /// The part of that which draws do not notice.
+    /// The part of that which draws do not notice, so that values could come again.
     pub forgotten: Option<String>,
     /// The account cannot see some routines' bodies, so only their stamps were checked.
     pub is_partly_blind: bool,

@@ -1,6 +1,6 @@
 //! The middle phase of a plan, which switches the routines.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Planner, Work};
 use crate::install::state::{State, StoredRoutine};
@@ -83,7 +83,7 @@ impl Planner<'_> {
         let of_least_pool = self.release.routines_and_standbys(MIN_POOL_SIZE);
         let is_growing = state.pool.size < self.plan.pool_size;
         let mut faults: Vec<(&Routine, Fault)> = Vec::new();
-        let (mut installed, mut emptied) = (BTreeSet::new(), BTreeSet::new());
+        let (mut installed, mut emptied) = (BTreeMap::new(), BTreeSet::new());
         // What is missing comes first, since a bridge or a new body may call it.
         let (missing, present): (Vec<_>, Vec<_>) = routines.iter().partition(|routine| {
             state.routine(routine.kind, &routine.name).is_none() && bridges.iter().all(|it| it.name != routine.name)
@@ -91,8 +91,8 @@ impl Planner<'_> {
         for routine in missing.into_iter().chain(bridges).chain(present) {
             let fault = if emptied.contains(&routine.name) {
                 None
-            } else if installed.contains(&routine.name) {
-                Some(Fault::Outdated)
+            } else if let Some(&bridge) = installed.get(&routine.name) {
+                (bridge != &routine.body).then_some(Fault::Outdated)
             } else {
                 fault(state, routine)
             };
@@ -107,7 +107,7 @@ impl Planner<'_> {
             {
                 fault = Fault::OtherPool;
             }
-            installed.insert(&routine.name);
+            installed.insert(&routine.name, &routine.body);
             faults.push((routine, fault));
         }
         faults

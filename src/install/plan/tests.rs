@@ -5,7 +5,7 @@ use crate::schema::{Dialect, PAST_RELEASES, Role, ticket_table};
 const POOL: u16 = 4;
 
 fn store(state: &mut State, routine: &Routine, version: u32) {
-    let stamped = StoredRoutine::stamped(routine.stamp(version), routine.is_function());
+    let stamped = StoredRoutine::stamped(routine.stamp(version), routine.runs_as_definer());
     let stored = StoredRoutine { body: Some(state.dialect.resolve(&routine.body)), ..stamped };
     state.routines.insert((routine.kind.into(), routine.name.clone()), stored);
 }
@@ -100,7 +100,7 @@ fn a_switch_that_was_killed_goes_on_with_what_is_left() {
             );
         }
         store(&mut state, routine, release.version);
-        if state.routine(routine.kind, &routine.name).is_some() && routine.role == Role::Inner {
+        if routine.role == Role::Inner {
             store(&mut state, &routine.empty_standby(), release.version);
         }
         assert_eq!(identities(&installed(&plan(&state, &release))), identities(&all[index + 1..]));
