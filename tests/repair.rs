@@ -57,6 +57,9 @@ fn after_any_damage_migrate_mends_or_says_what_is_lost_and_uninstall_leaves_noth
     let mut endings = [0; 2];
     for seed in 0..10 {
         let database = in_use();
+        if seed % 2 == 0 {
+            database.seqdb(&["create", "own", "--function"]).ok();
+        }
         let damage = random_damage(&database, &mut fastrand::Rng::with_seed(seed), [2, 5, 9][seed as usize % 3]);
         println!("seed {seed}: {damage:#?}");
         damage.iter().for_each(|statement| database.connect().run(statement));

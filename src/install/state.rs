@@ -209,7 +209,8 @@ impl State {
             None => {
                 let shared =
                     release.routines_and_standbys(MIN_POOL_SIZE).into_iter().map(|it| (it.kind.into(), it.name));
-                let own = self.own.iter().flat_map(|name| [name.next_function(), name.range_function()]);
+                let own = self.own.iter().cloned().chain(self.own_tables());
+                let own = own.flat_map(|name| [name.next_function(), name.range_function()]);
                 shared.chain(own.map(|name| ("FUNCTION".into(), name))).collect()
             }
         }

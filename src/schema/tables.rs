@@ -37,7 +37,7 @@ pub fn tables() -> Vec<Table> {
             "EXISTS (SELECT 1 FROM seq_counter LEFT JOIN seq_mark USING (sequence_id, period, counter_key)
              WHERE seq_mark.sequence_id IS NULL)",
         ),
-        table("seq_gate", 2, concat!(file!("gate"), file!("gate_refill"))).refilled(
+        table("seq_gate", 2, file!("gate")).refilled(
             file!("gate_refill"),
             "EXISTS (SELECT 1 FROM (SELECT 0 AS id UNION ALL SELECT id FROM seq_definition WHERE slot IS NULL) AS owners
              WHERE NOT EXISTS (SELECT 1 FROM seq_gate WHERE sequence_id = id AND gate = 255 << 24))",
