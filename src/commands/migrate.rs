@@ -64,7 +64,7 @@ pub async fn run(
 
 async fn bring_up_to_date(session: &mut Session, release: &Release, goal: Goal) -> Result<Plan> {
     install::take_turn(session).await?;
-    let plan = install::plan(session, release, goal).await?;
+    let plan = install::plan(session, release, goal.clone()).await?;
     report_losses(&plan)?;
     if let Err(error) = install::carry_out(session, release, &plan, |step| Ok(result!("done: {step}")?)).await {
         // Lack of a spare table is no reason to fail a deployment.

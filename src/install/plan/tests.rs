@@ -19,7 +19,7 @@ fn with_pool(mut state: State) -> State {
 fn up_to_date(release: &Release, dialect: Dialect) -> State {
     let mut state = State { dialect, ..with_pool(State::assumed(release, None)) };
     release.routines_and_standbys(POOL).iter().for_each(|routine| store(&mut state, routine, release.version));
-    state.views.checksum = Some(release.views_checksum(POOL));
+    state.views.checksum = Some(release.views_checksum(POOL, &state.own));
     state.remains.has_sequences = true;
     state
 }
@@ -113,7 +113,7 @@ fn spare_tables_are_optional_unless_something_else_is_due() {
     let mut state = up_to_date(&release, Dialect::MySql);
     state.pool.used = POOL.into();
     let goal = Goal { free_tables: SPARE_TABLES, ..Goal::default() };
-    let growth = Plan::new(&state, &release, goal).unwrap();
+    let growth = Plan::new(&state, &release, goal.clone()).unwrap();
     assert_eq!((growth.pool_size, growth.only_grows_pool), (8, true));
 
     state.routines.remove(&("PROCEDURE".into(), "seq_drop".into()));
