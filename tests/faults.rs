@@ -67,7 +67,7 @@ fn survive(count: usize, seed: u64) {
     assert_eq!((&report["verdict"], &report["duplicates"]), (&"pass".into(), &0.into()));
     assert!(report["reconnections"].as_u64() >= Some(12), "the clients never noticed a fault");
     let workloads = report["workloads"].as_array().unwrap();
-    assert_eq!(workloads.iter().filter(|workload| workload["calls"] != 0).count(), 8, "{workloads:?}");
+    assert_eq!(workloads.iter().filter(|workload| workload["calls"] != 0).count(), 9, "{workloads:?}");
     assert_eq!(scratch_objects(&round.database), [""; 0]);
 }
 
@@ -95,7 +95,7 @@ impl Round {
             let options = match label.as_str() {
                 "standard" | "sparse" => json!({ "increment": self.random.u8(1..) }),
                 "cached" => json!({ "cache": self.random.u16(7..2000) }),
-                "keyed" => json!({ "max": i64::MAX - serial as i64 }),
+                "keyed" | "fiscal" | "weekly" => json!({ "max": i64::MAX - serial as i64 }),
                 _ => json!({ "format": format!("{serial}-{{n}}") }),
             };
             client.run(&format!("CALL seq_alter('{name}', '{options}')"));
@@ -111,6 +111,12 @@ impl Round {
                 "wrapping" => client.run(&format!("CALL seq_setval('{name}', 100)")),
                 "gapless" => client.run(&format!("CALL seq_setval('{name}', 1)")),
                 "keyed" => client.run(&format!("CALL seq_setval_for('{name}', 'a', 1)")),
+                "fiscal" | "weekly" => {
+                    let counter = "counter_key = 'acme' AND period IN ('FY2020', '2020-W53') AND last_issued > 0";
+                    let drawn = format!("SELECT COUNT(*) FROM seq_counters WHERE name = '{name}' AND {counter}");
+                    wait_until("the counter has been drawn from", || client.number(&drawn) == 1);
+                    client.run(&format!("CALL seq_setval_on('{name}', 'acme', '2021-01-03', 1)"));
+                }
                 _ => {
                     let position = format!("SELECT next_value, increment FROM seq_sequences WHERE name = '{name}'");
                     let (next, increment): (i64, i64) = client.one(&position);
@@ -138,7 +144,7 @@ impl Round {
         let query =
             "SELECT name, SUBSTRING_INDEX(name, '_', -1) FROM seq_sequences WHERE name LIKE 'seq_load_%' ORDER BY 2";
         let sequences = self.database.connect().rows(query);
-        assert_eq!(sequences.len(), 6);
+        assert_eq!(sequences.len(), 8);
         sequences
     }
 }

@@ -7,15 +7,16 @@ use crate::common::*;
 const NONE: [&str; 0] = [];
 
 /// A run of a set size, so that a slow machine tests as much as a fast one.
-fn load_test(database: &Database, arguments: &[&str]) -> Outcome {
-    database.seqdb(&[&["load-test", "--json", "--clients", "8", "--calls", "600"], arguments].concat())
+pub fn load_test(database: &Database, arguments: &[&str]) -> Outcome {
+    let size: &[&str] = if arguments.iter().any(|it| it.starts_with("--calls")) { &[] } else { &["--calls", "600"] };
+    database.seqdb(&[&["load-test", "--json", "--clients", "8"], size, arguments].concat())
 }
 
-fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+pub fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
     list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
 }
 
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
@@ -44,7 +45,7 @@ fn the_default_run_judges_every_kind_and_leaves_nothing() {
     assert_eq!((&report["verdict"], &report["duplicates"], &report["errors"]), (&"pass".into(), &0.into(), &0.into()));
     assert_eq!(
         column(&report["workloads"], "name"),
-        ["standard", "codes", "wrapping", "cached", "ranges", "sparse", "gapless", "keyed"]
+        ["standard", "codes", "wrapping", "cached", "ranges", "sparse", "gapless", "keyed", "dated"]
     );
     let calls: Vec<f64> = report["workloads"].as_array().unwrap().iter().map(|it| number(&it["calls"])).collect();
     assert!(calls.iter().all(|&calls| calls > 0.0) && calls.iter().sum::<f64>() == number(&report["calls"]));
@@ -234,10 +235,16 @@ fn a_comparison_measures_every_contender_and_leaves_nothing() {
     assert_eq!(number(&contenders[4]["values"]), 10_000.0 * number(&contenders[4]["calls"]));
 
     let page = std::fs::read_to_string(database.folder.path().join("report.html")).unwrap();
-    for part in ["PASS", "<svg", "for_update", "p99 ms", "innodb_flush_log_at_trx_commit"] {
-        assert!(page.contains(part), "the page lacks {part}");
-    }
+    let parts = ["PASS", "Against the usual recipe", "<svg", "select_1", "p99 ms", "innodb_flush_log_at_trx_commit"];
+    let places = parts.map(|part| page.find(part).unwrap_or_else(|| panic!("the page lacks {part}")));
+    assert!(places.is_sorted() && page.matches(r#"<svg class="bar""#).count() == own.len(), "{page}");
     assert_eq!(scratch_objects(&database), NONE);
+
+    let slow = ["load-test", "--compare", "--duration=400ms", "--rounds=1", "--clients=1", "--query"];
+    let text =
+        database.seqdb(&[&slow[..], &["SELECT CONCAT(UUID(), SLEEP(0.3))", "--mode=autocommit"]].concat()).ok().stdout;
+    let lines: Vec<_> = text.lines().collect();
+    assert!(lines[0].starts_with("Against the usual recipe") && lines[2].ends_with("x slower"), "{text}");
 }
 
 #[test]
@@ -267,7 +274,7 @@ fn a_server_that_stays_away_is_an_error_and_no_hang() {
     load.await_commits(&database);
     server.kill();
     let outcome = load.interrupt().refuses("Scratch objects are left");
-    assert!(number(&outcome.json()["calls"]) > 0.0);
+    assert!(number(&outcome.json()["calls"]) > 0.0 && outcome.json()["verdict"] == "fail");
 
     server.run();
     database.connect().run(outcome.stderr.split_once("Remove them with:").unwrap().1);

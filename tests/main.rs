@@ -28,6 +28,7 @@ mod interruption;
 mod invoices;
 mod keys;
 mod load_test;
+mod load_verdicts;
 mod lost_commits;
 mod manual;
 mod migrate;

@@ -16,7 +16,7 @@ fn a_load_survives_a_switch_over_a_switch_back_and_a_dead_primary() {
     }
     pair.fail_over();
     load.await_commits(&databases[1]);
-    load.assert_survived(8);
+    load.assert_survived(9);
 }
 
 /// Gives the committed values. The first connection stays open throughout.

@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::PossibleValue;
-use clap::{ValueEnum, value_parser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+use strum::{EnumMessage, VariantArray};
+use time::Date;
+use time::format_description::well_known::Iso8601;
 
 use super::{Connection, Outcome, confirm, connection};
 use crate::connect::{Session, errors};
-use crate::load_test::report::{Report, Verdict, html, text};
-use crate::load_test::{self, Feature, Mode, Schedule, Servers, Settings, Subject};
+use crate::load_test::report::Report;
+use crate::load_test::{self, CATALOG, Mode, Named, Schedule, Servers, Settings, Subject};
+use crate::output;
 use crate::positions::Sequence;
-use crate::{install, output};
 
 const CLIENTS: usize = 16;
 const COMPARED_CLIENTS: [usize; 3] = [1, 16, 64];
@@ -41,18 +44,26 @@ pub struct Arguments {
     calls: Option<u64>,
 
     /// How clients wrap their calls
-    #[arg(long, default_value = "mixed")]
+    #[arg(long, default_value = "mixed", value_parser = mode_parser())]
     mode: Mode,
 
     /// Test only these kinds of scratch sequence
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', group = "subject")]
-    only: Vec<Feature>,
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', group = "subject", value_parser = kind_parser())]
+    only: Vec<String>,
 
     /// Draw from one of your own sequences, which spends its values
     #[arg(long, value_name = "NAME", group = "subject")]
     sequence: Option<String>,
 
-    /// Judge any generator: a statement that gives one value
+    /// Draw from this key's counter of a gapless --sequence
+    #[arg(long, requires = "sequence", conflicts_with_all = ["only", "query"], allow_hyphen_values = true)]
+    key: Option<String>,
+
+    /// Draw from a gapless --sequence for this date [default: today]
+    #[arg(long, value_name = "DATE", requires = "sequence", conflicts_with_all = ["only", "query"], value_parser = parse_date)]
+    on: Option<Date>,
+
+    /// Judge any generator: a statement that gives one value in each row
     #[arg(long, value_name = "SQL", group = "subject")]
     query: Option<String>,
 
@@ -64,7 +75,7 @@ pub struct Arguments {
     #[arg(long, value_name = "URL")]
     also: Vec<String>,
 
-    /// Count a connection as lost when a call has had no answer for this long
+    /// Give up on a call after this long; that fails the run unless its server was away
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_duration)]
     call_timeout: Duration,
 
@@ -93,13 +104,12 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Outcom
     for url in &arguments.also {
         targets.push(connection.target_at(url).context("--also")?);
     }
-    let servers = Servers { targets, call_timeout: arguments.call_timeout };
-    let mut session = servers.session().await?;
+    let (servers, mut session) = Servers::open(targets, arguments.call_timeout).await?;
     let settings = arguments.settings(arguments.prepare_subject(&mut session).await?);
 
     let (report, ending) = load_test::run(session, &servers, &settings).await?;
     let ending = [arguments.print(&report), ending];
-    if report.verdict == Verdict::Pass {
+    if !report.blames_generator() {
         return ending.into_iter().collect::<Result<()>>().map(|()| Outcome::Fine);
     }
     // A finding decides the exit status, whatever else went wrong.
@@ -120,18 +130,10 @@ impl Arguments {
                 .with_context(|| format!("sequence '{name}' does not exist: seqdb list shows those that do"))?;
             let harm = if kind == "gapless" { " and leave a gap in your data" } else { "" };
             confirm(&format!("Spend values of sequence '{name}' for good{harm}?"), self.yes)?;
-            return Ok(Subject::Sequence(name));
+            let named = Named::read(&mut session.conn, &name, self.key.clone().unwrap_or_default(), self.on).await?;
+            return Ok(Subject::Sequence(named.into()));
         }
-        let features = match &self.only[..] {
-            [] => load_test::default_features(session).await?,
-            chosen => Feature::ALL.into_iter().filter(|feature| chosen.contains(feature)).collect(),
-        };
-        install::make_room(
-            session,
-            install::Goal { free_tables: load_test::count_ticket_tables(&features), ..Default::default() },
-        )
-        .await?;
-        Ok(Subject::Scratch(features))
+        Ok(Subject::Scratch(load_test::prepare_kinds(session, self.only.clone()).await?))
     }
 
     fn settings(&self, subject: Subject) -> Settings {
@@ -143,16 +145,18 @@ impl Arguments {
             mode: self.mode,
             duration: self.duration.unwrap_or(if self.calls.is_some() { LONGEST_DURATION } else { DURATION }),
             most_calls: self.calls,
-            comparison: self
-                .compare
-                .then(|| Schedule::new(client_counts, self.rounds, self.duration.unwrap_or(DURATION))),
+            comparison: self.compare.then(|| Schedule {
+                client_counts,
+                rounds: self.rounds,
+                duration: self.duration.unwrap_or(DURATION),
+            }),
         }
     }
 
     fn print(&self, report: &Report) -> Result<()> {
-        if self.json { output::json(report) } else { result!("{}", text::render(report)) }?;
+        if self.json { output::json(report) } else { result!("{}", report.text()) }?;
         if let Some(path) = &self.report {
-            fs::write(path, html::render(report)?).with_context(|| cannot_write(path))?;
+            fs::write(path, report.html()?).with_context(|| cannot_write(path))?;
             progress!("wrote {}", path.display());
         }
         Ok(())
@@ -176,22 +180,15 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write the report to {}", path.display())
 }
 
-impl ValueEnum for Mode {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()).help(self.describe()))
-    }
+fn mode_parser() -> impl TypedValueParser<Value = Mode> {
+    let described = |mode: &Mode| PossibleValue::new(<&str>::from(mode)).help(mode.get_documentation());
+    PossibleValuesParser::new(Mode::VARIANTS.iter().map(described)).try_map(|name| name.parse::<Mode>())
 }
 
-impl ValueEnum for Feature {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
+fn kind_parser() -> PossibleValuesParser {
+    PossibleValuesParser::new(CATALOG.judged.iter().map(|entry| &entry.name))
+}
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
-    }
+fn parse_date(text: &str) -> Result<Date> {
+    Date::parse(text, &Iso8601::DATE).ok().context("give a date such as 2027-03-31")
 }

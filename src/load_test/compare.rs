@@ -1,18 +1,14 @@
 //! Runs contenders in short turns. Disk speed drifts within minutes, so only turns of one round compare.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::slice;
 use std::time::Duration;
 
-use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::client::{self, Client};
-use super::interrupt::Interrupt;
-use super::ledger::Ledger;
-use super::load::Load;
-use super::plan::{Mode, Workload, peers};
+use super::client::Client;
+use super::load::{Load, Run, progress_bar};
+use super::plan::Workload;
 use super::samples::{Samples, Speed};
 
 const TURNS_IN_DURATION: u32 = 20;
@@ -23,21 +19,15 @@ const WARM_UP_DIVISOR: u32 = 4;
 pub struct Schedule {
     pub client_counts: Vec<usize>,
     pub rounds: u32,
-    pub turn: Duration,
-}
-
-/// What the peers do is noted apart, since it says nothing of the generator under test.
-pub struct Ledgers {
-    pub own: RefCell<Ledger>,
-    pub peers: RefCell<Ledger>,
+    /// What a turn is a share of.
+    pub duration: Duration,
 }
 
 #[derive(Default)]
 pub struct Comparison {
     pub standings: Vec<Standing>,
-    /// Every call to the generator under test, and the time that its turns took.
-    pub own_samples: Samples,
-    pub own_time: Duration,
+    /// Every call to the generator under test.
+    pub own: Samples,
 }
 
 #[derive(Debug, Serialize)]
@@ -57,61 +47,45 @@ pub struct Contender {
     pub ratios: BTreeMap<&'static str, f64>,
 }
 
-impl Contender {
-    pub fn ratio_to_recipe(&self) -> Option<f64> {
-        self.ratios.get(peers::RECIPE).or(self.ratios.get(peers::SLOW_RECIPE)).copied()
-    }
-}
-
-#[derive(Clone, Default)]
-struct Turns {
-    samples: Samples,
-    elapsed: Duration,
-    rates: Vec<f64>,
-}
+/// What one contender did in all rounds, and its calls a second in each.
+type Turns = (Samples, Vec<f64>);
 
 impl Schedule {
-    pub fn new(client_counts: Vec<usize>, rounds: u32, duration: Duration) -> Self {
-        Self { client_counts, rounds, turn: (duration / TURNS_IN_DURATION).max(SHORTEST_TURN) }
-    }
-
-    pub fn length(&self, contenders: usize) -> Duration {
-        (self.turn * self.rounds + self.turn / WARM_UP_DIVISOR) * (contenders * self.client_counts.len()) as u32
-    }
-
-    /// An interruption leaves out the client count that it cut short.
-    pub async fn run(
-        &self,
-        clients: &mut [Client<'_>],
-        workloads: &[Workload],
-        ledgers: &Ledgers,
-        interrupt: &Interrupt,
-        bar: &ProgressBar,
-    ) -> Comparison {
+    /// A run that ends early leaves out the client count that it cut short.
+    pub async fn run(&self, run: &Run<'_>, clients: &mut [Client], workloads: &[Workload]) -> Comparison {
+        let turn = (self.duration / TURNS_IN_DURATION).max(SHORTEST_TURN);
+        let length =
+            (turn * self.rounds + turn / WARM_UP_DIVISOR) * (workloads.len() * self.client_counts.len()) as u32;
+        progress!("comparing {} contenders, for about {} s", workloads.len(), length.as_secs() + 1);
+        if cfg!(debug_assertions) {
+            progress!("this is a debug build, which holds back the fastest contenders: build with --release");
+        }
+        let bar = progress_bar(length);
         let mut comparison = Comparison::default();
         for &count in &self.client_counts {
             let mut turns = vec![Turns::default(); workloads.len()];
             for round in 0..=self.rounds {
-                let length = if round == 0 { self.turn / WARM_UP_DIVISOR } else { self.turn };
-                for place in running_order(workloads.len(), round) {
-                    let workload = &workloads[place];
+                let length = if round == 0 { turn / WARM_UP_DIVISOR } else { turn };
+                let mut order = Vec::from_iter(workloads.iter().zip(&mut turns));
+                // Every other round runs backwards, so that a steady drift favours nobody.
+                if !round.is_multiple_of(2) {
+                    order.reverse();
+                }
+                for (workload, (all_rounds, rates)) in order {
                     bar.set_message(format!("{} at {count} clients", workload.name));
-                    let mode = if workload.is_slow { Mode::Slow } else { Mode::Autocommit };
-                    let ledger = if workload.is_peer { &ledgers.peers } else { &ledgers.own };
-                    let load = Load::new(slice::from_ref(workload), mode, length, ledger, interrupt);
-                    let elapsed = client::drive(&mut clients[..count], &load, || bar.tick()).await;
+                    let load = Load::new(run, slice::from_ref(workload), workload.mode(), length);
+                    load.drive(&mut clients[..count], || bar.tick()).await;
+                    let samples = &load.samples.borrow()[0];
                     if !workload.is_peer {
-                        comparison.own_samples.merge(&load.samples.borrow()[0]);
-                        comparison.own_time += elapsed;
+                        comparison.own.append(samples);
                     }
-                    if interrupt.has_come() {
+                    if run.is_over() {
                         return comparison;
                     }
                     bar.inc(length.as_millis() as u64);
                     if round > 0 {
-                        turns[place].samples.merge(&load.samples.borrow()[0]);
-                        turns[place].elapsed += elapsed;
-                        turns[place].rates.push(load.calls.get() as f64 / elapsed.as_secs_f64());
+                        all_rounds.append(samples);
+                        rates.push(samples.speed().calls_per_second);
                     }
                 }
             }
@@ -121,21 +95,16 @@ impl Schedule {
     }
 }
 
-/// Every other round runs backwards, so that a steady drift favours nobody.
-fn running_order(contenders: usize, round: u32) -> impl Iterator<Item = usize> {
-    (0..contenders).map(move |place| if round.is_multiple_of(2) { place } else { contenders - 1 - place })
-}
-
 fn rank(workloads: &[Workload], turns: &[Turns]) -> Vec<Contender> {
     let everyone = || workloads.iter().zip(turns);
-    let describe = |(workload, own): (&Workload, &Turns)| Contender {
+    let describe = |(workload, (samples, rates)): (&Workload, &Turns)| Contender {
         name: workload.name,
-        description: peers::describe(workload.name),
+        description: workload.description,
         is_peer: workload.is_peer,
-        speed: own.samples.speed(own.elapsed),
+        speed: samples.speed(),
         ratios: everyone()
-            .filter(|(other, _)| other.is_slow == workload.is_slow)
-            .filter_map(|(other, theirs)| Some((other.name, median_ratio(&own.rates, &theirs.rates)?)))
+            .filter(|(other, _)| other.mode() == workload.mode())
+            .filter_map(|(other, (_, theirs))| Some((other.name, median_ratio(rates, theirs)?)))
             .collect(),
     };
     everyone().map(describe).collect()

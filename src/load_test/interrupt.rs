@@ -1,34 +1,23 @@
 //! Turns Ctrl-C and its kin into a request to stop, so that the run can clean up.
 
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-#[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+use tokio::sync::watch;
 
-impl Interrupt {
-    pub fn listen() -> io::Result<Self> {
-        #[cfg(unix)]
-        let signals = {
-            use tokio::signal::unix::{SignalKind, signal};
-            [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
-        };
-        #[cfg(windows)]
-        let signals = [tokio::signal::windows::ctrl_c()];
+/// The flag turns true once a signal has come.
+pub fn listen() -> io::Result<watch::Receiver<bool>> {
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+    };
+    #[cfg(windows)]
+    let signals = [tokio::signal::windows::ctrl_c()];
 
-        let interrupt = Self::default();
-        for signal in signals {
-            let (mut signal, Self(flag)) = (signal?, interrupt.clone());
-            tokio::spawn(async move {
-                signal.recv().await;
-                flag.store(true, Ordering::Relaxed);
-            });
-        }
-        Ok(interrupt)
+    let (sender, flag) = watch::channel(false);
+    for signal in signals {
+        let (mut signal, sender) = (signal?, sender.clone());
+        tokio::spawn(async move { sender.send(signal.recv().await.is_some()) });
     }
-
-    pub fn has_come(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
+    Ok(flag)
 }

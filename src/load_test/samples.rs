@@ -11,6 +11,8 @@ const MOST_INTERVALS: usize = 120;
 pub struct Samples {
     microseconds: Histogram<u64>,
     values: u64,
+    /// How long the load that they come from took.
+    pub elapsed: Duration,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -34,24 +36,30 @@ pub struct Latency {
 impl Default for Samples {
     fn default() -> Self {
         const HOUR: u64 = 3_600_000_000;
-        Self { microseconds: Histogram::new_with_max(HOUR, 2).expect("valid bounds"), values: 0 }
+        Self {
+            microseconds: Histogram::new_with_max(HOUR, 2).expect("valid bounds"),
+            values: 0,
+            elapsed: Duration::ZERO,
+        }
     }
 }
 
 impl Samples {
-    pub fn record(&mut self, time: Duration, values: u32) {
+    pub fn record(&mut self, time: Duration, values: u64) {
         self.microseconds.saturating_record(time.as_micros() as u64);
-        self.values += u64::from(values);
+        self.values += values;
     }
 
-    pub fn merge(&mut self, other: &Self) {
-        self.microseconds += &other.microseconds;
-        self.values += other.values;
+    /// Adds the calls of a later load.
+    pub fn append(&mut self, later: &Self) {
+        self.microseconds += &later.microseconds;
+        self.values += later.values;
+        self.elapsed += later.elapsed;
     }
 
-    pub fn speed(&self, elapsed: Duration) -> Speed {
+    pub fn speed(&self) -> Speed {
         let calls = self.microseconds.len();
-        let rate = |count: u64| if count == 0 { 0.0 } else { count as f64 / elapsed.as_secs_f64() };
+        let rate = |count: u64| if count == 0 { 0.0 } else { count as f64 / self.elapsed.as_secs_f64() };
         let at = |quantile| self.microseconds.value_at_quantile(quantile) as f64 / 1000.0;
         Speed {
             calls,
@@ -124,8 +132,9 @@ mod tests {
         let (mut fast, mut slow) = (Samples::default(), Samples::default());
         (0..95).for_each(|_| fast.record(Duration::from_micros(100), 1));
         (0..5).for_each(|_| slow.record(Duration::from_micros(200), 21));
-        fast.merge(&slow);
-        let speed = fast.speed(Duration::from_secs(2));
+        (fast.elapsed, slow.elapsed) = (Duration::from_secs(1), Duration::from_secs(1));
+        fast.append(&slow);
+        let speed = fast.speed();
         assert_eq!((speed.calls_per_second, speed.values_per_second), (50.0, 100.0));
         assert_eq!((speed.latency_ms.p90, speed.latency_ms.p99), (0.1, 0.2));
     }

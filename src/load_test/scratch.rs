@@ -1,5 +1,6 @@
-//! Makes what a plan needs, and removes it without a trace.
+//! Makes the sequences and peers that a run needs, and removes them without a trace.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -7,68 +8,95 @@ use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::plan::Fixture;
+use super::plan::catalog::{self, CATALOG, Entry};
+use super::plan::{Workload, peers};
 use super::servers::{RETRY_PAUSE, Servers};
-use crate::connect::errors;
+use crate::connect::{Session, errors};
+use crate::install::{self, Goal};
+use crate::positions::Sequence;
+use crate::text::sql_string;
 
 const UNKNOWN_SEQUENCE: u16 = 30001;
-/// Long enough for a drop to outwait a transaction, and for a replica to catch up.
+/// Long enough for a drop to outwait a transaction.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Scratch<'a> {
     servers: &'a Servers,
-    /// Other runs wait for this connection to close, so they cannot take the ticket tables that it freed.
-    first_conn: Option<Conn>,
-    made: Vec<Fixture>,
+    /// The statements that remove what has been made.
+    removals: Vec<String>,
 }
 
-/// What the names of one run's objects start with.
-pub fn new_prefix() -> String {
-    format!("seq_load_{:08x}", fastrand::u32(..))
+/// Makes room for the chosen kinds, or else for all that leave the user's sequences alone on this server.
+pub async fn prepare_kinds(session: &mut Session, mut kinds: Vec<String>) -> Result<Vec<String>> {
+    if kinds.is_empty() {
+        kinds.extend(CATALOG.judged.iter().map(|entry| entry.name.clone()));
+        kinds.retain(|kind| kind != "wrapping" || !session.server.may_have_other_primaries());
+        let sparse = r"SELECT 1 FROM seq_sequences WHERE kind = 'sparse' AND name NOT LIKE 'seq\_load\_%' LIMIT 1";
+        if session.conn.query_first::<u8, _>(sparse).await?.is_some() {
+            progress!("leaving out sparse, since your sparse sequences would skip ahead; --only sparse runs it");
+            kinds.retain(|kind| kind != "sparse");
+        }
+    }
+    let count_tables = |entries: &'static Vec<Entry>| {
+        let all = catalog::sequences_of(&catalog::choose(entries, &kinds)).into_values();
+        all.filter(|options| !["gapless", "sparse", "function"].iter().any(|&it| options.contains_key(it))).count()
+    };
+    let free_tables = count_tables(&CATALOG.judged).max(count_tables(&CATALOG.compared));
+    install::make_room(session, Goal { free_tables, ..Goal::default() }).await?;
+    Ok(kinds)
 }
 
 impl<'a> Scratch<'a> {
-    pub fn new(servers: &'a Servers, conn: Conn) -> Self {
-        Self { servers, first_conn: Some(conn), made: Vec::new() }
+    pub fn new(servers: &'a Servers) -> Self {
+        Self { servers, removals: Vec::new() }
     }
 
-    pub async fn create(&mut self, fixtures: &[Fixture]) -> Result<()> {
-        let first_conn = self.first_conn.take();
-        if fixtures.is_empty() {
-            return Ok(());
+    /// Gives the entries' workloads.
+    pub async fn add_sequences(&mut self, session: &mut Session, entries: &[&'static Entry]) -> Result<Vec<Workload>> {
+        let (prefix, mut sequences) = (new_prefix(), BTreeMap::new());
+        for (label, options) in catalog::sequences_of(entries) {
+            let name = format!("{prefix}_{label}");
+            let create = format!("CALL seq_create('{name}', {})", sql_string(&serde_json::to_string(options)?));
+            let forget = format!("DELETE FROM seq_dropped WHERE name_key = CAST('{name}' AS BINARY)");
+            self.add(&mut session.conn, &create, &[format!("CALL seq_drop('{name}')"), forget]).await?;
+            let sequence = Sequence::find(&mut session.conn, &name).await?;
+            sequences.insert(label, sequence.with_context(|| format!("sequence '{name}' was dropped"))?);
         }
-        let mut conn = match first_conn {
-            Some(conn) => conn,
-            None => self.servers.session().await?.conn,
-        };
-        for fixture in fixtures {
-            // Noted first, because a statement whose answer is lost may still have run.
-            self.made.push(fixture.clone());
-            for (place, statement) in fixture.create.iter().enumerate() {
-                if let Err(error) = run(&mut conn, statement).await {
-                    if place == 0 && is_refusal(&error) {
-                        self.made.pop();
-                    }
-                    return Err(error.context(format!("cannot create the scratch object {}", fixture.name)));
-                }
-            }
+        if let (Some(newest), [_, _, ..]) = (sequences.values().last(), &self.servers.targets[..]) {
+            self.servers.await_replication(&newest.name).await?;
         }
-        self.await_replication().await
+        Ok(entries.iter().map(|entry| entry.workload(&sequences)).collect())
+    }
+
+    /// Gives the peers' workloads.
+    pub async fn add_peers(&mut self, session: &mut Session, with_slow_recipe: bool) -> Result<Vec<Workload>> {
+        let (prefix, is_mariadb) = (new_prefix(), session.server.is_mariadb());
+        for (create, removals) in peers::SETUP.into_iter().chain(is_mariadb.then_some(peers::MARIADB_SETUP)) {
+            let removals = Vec::from_iter(removals.iter().map(|sql| sql.replace("{}", &prefix)));
+            self.add(&mut session.conn, &create.replace("{}", &prefix), &removals).await?;
+        }
+        Ok(peers::workloads(&prefix, with_slow_recipe, is_mariadb))
+    }
+
+    async fn add(&mut self, conn: &mut Conn, create: &str, removals: &[String]) -> Result<()> {
+        let outcome = run(conn, create).await;
+        // A statement whose answer is lost may still have run.
+        let error = outcome.as_ref().err().and_then(|error| error.downcast_ref());
+        if !error.is_some_and(|error| errors::code(error).is_some() && !errors::is_outage(error)) {
+            self.removals.extend_from_slice(removals);
+        }
+        outcome.context("cannot create the scratch objects")
     }
 
     pub async fn remove(&mut self) -> Result<()> {
         let deadline = Instant::now() + self.servers.targets[0].timeout;
-        while !self.made.is_empty() {
+        while !self.removals.is_empty() {
             match self.try_to_remove().await {
-                Err(_) if Instant::now() < deadline => sleep(RETRY_PAUSE).await,
-                Err(error) => {
-                    let statements: Vec<_> = self.made.iter().flat_map(|made| made.remove.clone()).collect();
-                    let cause = errors::describe_chain(&error);
-                    return Err(anyhow!(
-                        "{cause}\nScratch objects are left. Remove them with:\n{};",
-                        statements.join(";\n")
-                    ));
+                Err(error) if Instant::now() >= deadline => {
+                    let (cause, statements) = (errors::describe_chain(&error), self.removals.join(";\n"));
+                    return Err(anyhow!("{cause}\nScratch objects are left. Remove them with:\n{statements};"));
                 }
+                Err(_) => sleep(RETRY_PAUSE).await,
                 Ok(()) => {}
             }
         }
@@ -76,46 +104,21 @@ impl<'a> Scratch<'a> {
     }
 
     async fn try_to_remove(&mut self) -> Result<()> {
-        let mut conn = self.servers.session().await?.conn;
-        // No other primary draws from a scratch sequence once the clients have stopped.
-        run(&mut conn, "SET @seq_sole_writer = TRUE").await?;
-        while let Some(fixture) = self.made.last() {
-            for statement in &fixture.remove {
-                match run(&mut conn, statement).await {
-                    Err(error) if errors::code_in(&error) == Some(UNKNOWN_SEQUENCE) => {}
-                    outcome => outcome?,
-                }
+        let mut session = self.servers.session().await?;
+        while let Some(statement) = self.removals.first() {
+            match run(&mut session.conn, statement).await {
+                Err(error) if errors::code_in(&error) != Some(UNKNOWN_SEQUENCE) => return Err(error),
+                _ => drop(self.removals.remove(0)),
             }
-            self.made.pop();
         }
         Ok(())
     }
+}
 
-    /// Clients on another server would otherwise call for sequences that it has not heard of yet.
-    async fn await_replication(&self) -> Result<()> {
-        let newest = self.made.iter().rfind(|fixture| fixture.is_sequence);
-        let (Some(Fixture { name, .. }), [_, _, ..]) = (newest, &self.servers.targets[..]) else { return Ok(()) };
-        let query = format!("SELECT 1 FROM seq_definition WHERE name_key = CAST('{name}' AS BINARY)");
-        for target in &self.servers.targets {
-            let mut conn = target.session().await?.conn;
-            let arrival = async {
-                while conn.query_first::<u8, _>(&query).await?.is_none() {
-                    sleep(RETRY_PAUSE).await;
-                }
-                anyhow::Ok(())
-            };
-            timeout(target.timeout, arrival).await.ok().with_context(|| {
-                format!("the scratch sequences did not reach {target}: --also takes servers that replicate each other")
-            })??;
-        }
-        Ok(())
-    }
+fn new_prefix() -> String {
+    format!("seq_load_{:08x}", fastrand::u32(..))
 }
 
 async fn run(conn: &mut Conn, statement: &str) -> Result<()> {
     Ok(timeout(PATIENCE, conn.query_drop(statement)).await.ok().context("the server does not answer")??)
-}
-
-fn is_refusal(error: &anyhow::Error) -> bool {
-    error.downcast_ref().is_some_and(|error| errors::code(error).is_some() && !errors::is_outage(error))
 }

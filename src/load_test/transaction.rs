@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use mysql_async::prelude::Queryable;
 use mysql_async::{Conn, Row, Value};
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
 use super::judge::{Ending, Event};
 use super::load::Load;
@@ -16,9 +16,9 @@ const LONGEST_EXAMPLE: usize = 200;
 
 pub enum Failure {
     Error(mysql_async::Error),
-    NoAnswer,
-    NoRow,
-    Null,
+    NoAnswer { since: Instant, waited: Duration },
+    BadAnswer(&'static str),
+    ManyColumns(usize),
     WrongFormat(String),
 }
 
@@ -29,7 +29,6 @@ pub struct Transaction<'a> {
     pub client: usize,
     pub workload: usize,
     pub call: &'a Call,
-    pub call_timeout: Duration,
 }
 
 impl Transaction<'_> {
@@ -43,7 +42,7 @@ impl Transaction<'_> {
         let commit_ending =
             |outcome: &Result<(), Failure>| outcome.as_ref().map_or(Ending::Unknown, |()| Ending::Committed);
         let (ending, outcome) = if mode == Autocommit {
-            let outcome = self.draw().await;
+            let outcome = self.draw().await.map(drop);
             (commit_ending(&outcome), outcome)
         } else if let Err(failure) = self.open_and_draw(mode).await {
             (Ending::RolledBack, Err(failure))
@@ -73,58 +72,72 @@ impl Transaction<'_> {
         // This comes last, because on MySQL it leaves a gap lock until the transaction ends.
         if mode == Mode::Savepoint {
             self.execute("SAVEPOINT load_test").await?;
-            self.draw().await?;
+            let rows = self.draw().await?;
             self.execute("ROLLBACK TO SAVEPOINT load_test").await?;
-            self.record(Event::Undone { client: self.client });
+            (0..rows).for_each(|_| self.record(Event::Undone { client: self.client }));
         }
         Ok(())
     }
 
-    async fn draw(&mut self) -> Result<(), Failure> {
+    /// Each row of the answer is judged as a draw of its own. Gives their number.
+    async fn draw(&mut self) -> Result<usize, Failure> {
         let Self { client, call, .. } = *self;
-        self.record(Event::Called { client, count: call.count });
+        let called = Event::Called { client, count: call.count };
+        self.record(called.clone());
         let started = Instant::now();
-        let answer = bounded(self.call_timeout, fetch(self.conn, &call.sql)).await?;
+        let rows = self.load.run.bounded(fetch(self.conn, &call.sql)).await?;
         let time = started.elapsed();
-        let (first, text) = match answer.ok_or(Failure::NoRow)? {
-            Value::Bytes(bytes) => read(&call.answer, &bytes)?,
-            _ => return Err(Failure::Null),
-        };
-        self.record(Event::Got { client, first, text });
-        self.load.record_call(self.workload, time, call.count);
-        Ok(())
+        for (place, row) in rows.iter().enumerate() {
+            let (first, text) = match &row[..] {
+                [Value::Bytes(bytes)] => read(&call.answer, bytes)?,
+                [] => return Err(Failure::BadAnswer("no row")),
+                [_] => return Err(Failure::BadAnswer("NULL")),
+                columns => return Err(Failure::ManyColumns(columns.len())),
+            };
+            if place > 0 {
+                self.record(called.clone());
+            }
+            self.record(Event::Got { client, first, text });
+        }
+        self.load.record_call(self.workload, time, rows.len() as u64 * u64::from(call.count));
+        Ok(rows.len())
     }
 
     async fn execute(&mut self, sql: &str) -> Result<(), Failure> {
-        bounded(self.call_timeout, self.conn.query_drop(sql)).await
+        self.load.run.bounded(self.conn.query_drop(sql)).await
     }
 
     fn record(&self, event: Event) {
-        self.load.ledger.borrow_mut().record(self.call.counter, event);
+        if let Some((name, rules)) = &self.call.counter {
+            self.load.run.ledger.borrow_mut().record(name, rules, event);
+        }
     }
 }
 
-pub async fn bounded<T>(limit: Duration, work: impl Future<Output = mysql_async::Result<T>>) -> Result<T, Failure> {
-    timeout(limit, work).await.map_err(|_| Failure::NoAnswer)?.map_err(Failure::Error)
-}
-
-/// The first value of the last result that has a row, or else the id that a statement generated.
-async fn fetch(conn: &mut Conn, sql: &str) -> mysql_async::Result<Option<Value>> {
+/// The rows of every result, with an empty row for a result that has none. Where nothing is
+/// selected, the one row holds the id that a statement generated.
+async fn fetch(conn: &mut Conn, sql: &str) -> mysql_async::Result<Vec<Vec<Value>>> {
     let mut results = conn.query_iter(sql).await?;
-    let (mut selected, mut generated) = (None, None);
+    let (mut rows, mut generated) = (Vec::new(), None);
     loop {
-        if results.columns_ref().is_empty() {
+        let (is_selection, before) = (!results.columns_ref().is_empty(), rows.len());
+        if !is_selection {
             generated = results.last_insert_id().or(generated);
         }
-        let mut first = None;
-        results.for_each(|mut row: Row| first = first.take().or_else(|| row.take::<Value, _>(0))).await?;
-        selected = first.or(selected);
+        results.for_each(|row: Row| rows.push(row.unwrap())).await?;
+        if is_selection && rows.len() == before {
+            rows.push(Vec::new());
+        }
         if results.is_empty() {
-            // An error in a later statement shows only here.
-            results.drop_result().await?;
-            return Ok(selected.or(generated.map(|id| id.to_string().into())));
+            break;
         }
     }
+    // An error in a later statement shows only here.
+    results.drop_result().await?;
+    if rows.is_empty() {
+        rows.push(generated.iter().map(|id| id.to_string().into()).collect());
+    }
+    Ok(rows)
 }
 
 /// The number in an answer. Free text is known by its hash, and comes with a copy to show.

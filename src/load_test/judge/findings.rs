@@ -6,33 +6,27 @@ use serde::Serialize;
 
 const EXAMPLES: usize = 5;
 
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
+    #[strum(to_string = "duplicates")]
     Duplicate,
+    #[strum(to_string = "values out of bounds")]
     OutOfBounds,
+    #[strum(to_string = "values off the increment")]
     OffIncrement,
+    #[strum(to_string = "values out of order")]
     OutOfOrder,
+    #[strum(to_string = "values missing from a gapless counter")]
     Gap,
+    #[strum(to_string = "values in the wrong format")]
     WrongFormat,
-    /// Calls failed while the server was up.
+    #[strum(to_string = "calls that failed with no outage to explain it")]
     FailedCalls,
+    #[strum(to_string = "nothing to judge")]
     NothingJudged,
-}
-
-impl Fault {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Duplicate => "duplicates",
-            Self::OutOfBounds => "values out of bounds",
-            Self::OffIncrement => "values off the increment",
-            Self::OutOfOrder => "values out of order",
-            Self::Gap => "values missing from a gapless counter",
-            Self::WrongFormat => "values in the wrong format",
-            Self::FailedCalls => "calls that failed with no outage to explain it",
-            Self::NothingJudged => "nothing to judge",
-        }
-    }
+    #[strum(to_string = "an outage that did not end")]
+    NoRecovery,
 }
 
 #[derive(Debug, Serialize)]

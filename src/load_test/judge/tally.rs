@@ -1,13 +1,10 @@
 //! Counts how often each value has come, in a few bits a value where they are evenly spaced.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use roaring::RoaringTreemap;
 
 use super::{Kind, Rules};
-
-/// A prime, so that ids with fixed low bits spread evenly.
-const SHARDS: usize = 31;
 
 pub struct Tally {
     increment: i64,
@@ -15,8 +12,8 @@ pub struct Tally {
     first: Option<i64>,
     /// By remainder: a cycling counter's later laps need not be in step with its first.
     grids: HashMap<u64, Grid>,
-    /// In shards, because a table that grows holds its old memory and its new at once.
-    scattered: [HashSet<i64>; SHARDS],
+    /// A tree, because a hash table that grows holds its old memory and its new at once.
+    scattered: BTreeSet<i64>,
 }
 
 /// Values that are whole increments apart, each known by its step.
@@ -40,7 +37,7 @@ impl Tally {
 
     pub fn appearances(&self, value: i64) -> u64 {
         if self.is_scattered(value) {
-            return self.scattered[shard(value)].contains(&value).into();
+            return self.scattered.contains(&value).into();
         }
         let (remainder, step) = self.place(value);
         self.grids.get(&remainder).map_or(0, |grid| grid.appearances(step))
@@ -50,7 +47,7 @@ impl Tally {
     pub fn add(&mut self, first: i64, count: u32, allowed: u64) -> u64 {
         self.first.get_or_insert(first);
         if self.is_scattered(first) {
-            return (!self.scattered[shard(first)].insert(first)).into();
+            return (!self.scattered.insert(first)).into();
         }
         let (remainder, step) = self.place(first);
         let (grid, last) = (self.grids.entry(remainder).or_default(), step.saturating_add(u64::from(count) - 1));
@@ -108,10 +105,6 @@ impl Grid {
     }
 }
 
-fn shard(value: i64) -> usize {
-    value.rem_euclid(SHARDS as i64) as usize
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -125,6 +118,6 @@ mod tests {
 
         let bitmaps = tally.grids.values().flat_map(|grid| grid.repeats.iter().chain([&grid.seen]));
         assert!(bitmaps.map(RoaringTreemap::serialized_size).sum::<usize>() < 80_000);
-        assert!(tally.scattered.iter().all(HashSet::is_empty));
+        assert!(tally.scattered.is_empty());
     }
 }

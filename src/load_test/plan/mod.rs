@@ -1,48 +1,33 @@
-//! What a run calls, what it must make first, and the rules that the answers are held to. No I/O.
+//! What a run calls, and the rules that the answers are held to. No I/O.
 
+pub mod catalog;
+mod counter;
 pub mod peers;
-pub mod sequences;
+
+use serde::Serialize;
+use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
+
+pub use counter::{Counter, Draw, rules};
 
 use super::judge::{CodeFormat, Kind, Rules};
-use crate::text::sql_string;
 
-/// How clients wrap their calls.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+/// How clients wrap their calls. The command's help shows these comments.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Mode {
+    /// Autocommit, commit, rollback and savepoint, at random
     Mixed,
+    /// Each call commits by itself
     Autocommit,
+    /// Transactions of one to three calls that commit
     Commit,
+    /// Transactions of one to three calls that roll back
     Rollback,
+    /// Transactions that roll their last call back to a savepoint, then commit
     Savepoint,
+    /// Transactions that stay open for 5 ms after their one call
     Slow,
-}
-
-impl Mode {
-    pub const ALL: [Self; 6] =
-        [Self::Mixed, Self::Autocommit, Self::Commit, Self::Rollback, Self::Savepoint, Self::Slow];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Mixed => "mixed",
-            Self::Autocommit => "autocommit",
-            Self::Commit => "commit",
-            Self::Rollback => "rollback",
-            Self::Savepoint => "savepoint",
-            Self::Slow => "slow",
-        }
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Mixed => "Autocommit, commit, rollback and savepoint, at random",
-            Self::Autocommit => "Each call commits by itself",
-            Self::Commit => "Transactions of one to three calls that commit",
-            Self::Rollback => "Transactions of one to three calls that roll back",
-            Self::Savepoint => "Transactions that roll their last call back to a savepoint, then commit",
-            Self::Slow => "Transactions that stay open for 5 ms after their one call",
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -56,79 +41,38 @@ pub enum Answer {
 #[derive(Clone)]
 pub struct Call {
     pub sql: String,
-    /// Its place in [`Plan::counters`], unless the answer is not judged.
-    pub counter: Option<usize>,
+    /// The name and rules of the counter that it draws from, unless the answer is not judged.
+    pub counter: Option<(String, Rules)>,
     pub count: u32,
     pub answer: Answer,
-    /// The statement gives no row once the sequence's period is over.
-    pub ends_with_period: bool,
     /// Reaching the end is no fault of a sequence that the user chose.
     pub may_run_out: bool,
-}
-
-impl Call {
-    pub fn new(sql: String, counter: Option<usize>, answer: Answer) -> Self {
-        Self { sql, counter, count: 1, answer, ends_with_period: false, may_run_out: false }
-    }
-
-    pub fn nextval(name: &str, counter: usize) -> Self {
-        Self::new(format!("SELECT seq_nextval({})", sql_string(name)), Some(counter), Answer::Number)
-    }
-
-    pub fn nextcode(name: &str, counter: usize, format: CodeFormat) -> Self {
-        Self::new(format!("SELECT seq_nextcode({})", sql_string(name)), Some(counter), Answer::Code(format))
-    }
-
-    pub fn reserve(name: &str, counter: usize, count: u32) -> Self {
-        let sql = format!("SELECT seq_reserve({}, {count})", sql_string(name));
-        Self { count, ..Self::new(sql, Some(counter), Answer::Number) }
-    }
 }
 
 /// Calls that are measured together. A client makes them in turn.
 pub struct Workload {
     pub name: &'static str,
     pub calls: Vec<Call>,
-    /// For a comparison: whether it runs inside 5 ms transactions, and whether it is a rival.
-    pub is_slow: bool,
+    /// For a comparison: what it is, and whether it is a rival.
+    pub description: &'static str,
     pub is_peer: bool,
 }
 
-/// Something made for the run and removed after it.
-#[derive(Clone)]
-pub struct Fixture {
-    pub name: String,
-    pub create: Vec<String>,
-    pub remove: Vec<String>,
-    pub is_sequence: bool,
-    pub takes_ticket_table: bool,
-}
-
-#[derive(Default)]
-pub struct Plan {
-    pub fixtures: Vec<Fixture>,
-    pub counters: Vec<(String, Rules)>,
-    pub workloads: Vec<Workload>,
-}
-
-impl Plan {
-    pub fn for_query(sql: &str) -> Self {
-        let mut plan = Self::default();
-        let counter = plan.add_counter("query", Rules::of(Kind::Foreign));
-        let call = Call { may_run_out: true, ..Call::new(sql.into(), Some(counter), Answer::Anything) };
-        plan.add_workload("query", vec![call]);
-        plan
+impl Workload {
+    pub fn new(name: &'static str, calls: Vec<Call>) -> Self {
+        Self { name, calls, description: "the generator under test", is_peer: false }
     }
 
-    /// Gives the counter's place, which is the old one if the name is known.
-    pub fn add_counter(&mut self, name: &str, rules: Rules) -> usize {
-        self.counters.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-            self.counters.push((name.into(), rules));
-            self.counters.len() - 1
-        })
+    pub fn of_query(sql: &str) -> Self {
+        let counter = Some(("query".into(), Rules::of(Kind::Foreign)));
+        Self::new(
+            "query",
+            vec![Call { sql: sql.into(), counter, count: 1, answer: Answer::Anything, may_run_out: true }],
+        )
     }
 
-    pub fn add_workload(&mut self, name: &'static str, calls: Vec<Call>) -> &mut Workload {
-        self.workloads.push_mut(Workload { name, calls, is_slow: false, is_peer: false })
+    /// How a comparison wraps its calls, which its name tells.
+    pub fn mode(&self) -> Mode {
+        if self.name.ends_with("_5ms") { Mode::Slow } else { Mode::Autocommit }
     }
 }

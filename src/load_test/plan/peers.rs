@@ -1,92 +1,56 @@
-//! The other ways to get a number out of the server.
+//! The other ways to get a number out of the server. In the SQL here, `{}` stands for the prefix of the run's names.
 
-use super::{Answer, Call, Fixture, Plan};
-use crate::load_test::judge::{Kind, Rules};
+use super::{Answer, Call, Workload};
 
 pub const RECIPE: &str = "recipe";
 pub const SLOW_RECIPE: &str = "recipe_5ms";
 
-/// What each workload's name stands for.
-pub fn describe(workload: &str) -> &'static str {
-    match workload {
-        "standard" => "seq_nextval",
-        "standard_5ms" => "seq_nextval inside 5 ms transactions",
-        "codes" => "seq_nextcode",
-        "cached" => "two cached sequences in turn",
-        "ranges" => "seq_reserve of 10,000",
-        "sparse" => "a sparse sequence",
-        "gapless" => "a gapless sequence",
-        RECIPE => "LAST_INSERT_ID(value + 1) in a function",
-        SLOW_RECIPE => "the recipe inside 5 ms transactions",
-        "for_update" => "SELECT ... FOR UPDATE in a function",
-        "ticket" => "a bare AUTO_INCREMENT insert",
-        "native" => "MariaDB's own sequence, cache 1000",
-        "select_1" => "SELECT 1, the ceiling",
-        _ => "the generator under test",
-    }
-}
+/// Each statement that sets them up, and those that undo it.
+pub const SETUP: [(&str, &[&str]); 5] = [
+    (
+        "CREATE TABLE {}_counters (name VARCHAR(64) NOT NULL PRIMARY KEY, value BIGINT NOT NULL) ENGINE = InnoDB",
+        &["DROP TABLE IF EXISTS {}_counters"],
+    ),
+    ("INSERT INTO {}_counters VALUES ('recipe', 0), ('for_update', 0)", &[]),
+    (
+        "CREATE FUNCTION {}_recipe(p_name VARCHAR(64)) RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA BEGIN
+           UPDATE {}_counters SET value = LAST_INSERT_ID(value + 1) WHERE name = p_name;
+           RETURN LAST_INSERT_ID();
+         END",
+        &["DROP FUNCTION IF EXISTS {}_recipe"],
+    ),
+    (
+        "CREATE FUNCTION {}_for_update(p_name VARCHAR(64)) RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA BEGIN
+           DECLARE v_value BIGINT;
+           SELECT value + 1 INTO v_value FROM {}_counters WHERE name = p_name FOR UPDATE;
+           UPDATE {}_counters SET value = v_value WHERE name = p_name;
+           RETURN v_value;
+         END",
+        &["DROP FUNCTION IF EXISTS {}_for_update"],
+    ),
+    (
+        "CREATE TABLE {}_tickets (id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY) ENGINE = InnoDB",
+        &["DROP TABLE IF EXISTS {}_tickets"],
+    ),
+];
 
-pub fn add(plan: &mut Plan, prefix: &str, has_native_sequences: bool) {
-    let counters = format!("{prefix}_counters");
-    let columns = "name VARCHAR(64) NOT NULL PRIMARY KEY, value BIGINT NOT NULL";
-    let table = add_fixture(plan, "TABLE", &counters, &format!("({columns}) ENGINE = InnoDB"));
-    table.create.push(format!("INSERT INTO {counters} VALUES ('recipe', 0), ('for_update', 0)"));
+/// Galera takes a cached sequence only with the server's own auto-increment step, which 0 stands for.
+pub const MARIADB_SETUP: (&str, &[&str]) =
+    ("CREATE SEQUENCE {}_native INCREMENT BY 0 CACHE 1000 ENGINE = InnoDB", &["DROP SEQUENCE IF EXISTS {}_native"]);
 
-    let mut add_function = |label: &str, body: &str| {
-        let name = format!("{prefix}_{label}");
-        let head = "(p_name VARCHAR(64)) RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA";
-        add_fixture(plan, "FUNCTION", &name, &format!("{head} BEGIN {body} END"));
-        format!("SELECT {name}('{label}')")
+pub fn workloads(prefix: &str, with_slow_recipe: bool, is_mariadb: bool) -> Vec<Workload> {
+    let peers = [
+        (true, RECIPE, "LAST_INSERT_ID(value + 1) in a function", "SELECT {}_recipe('recipe')"),
+        (with_slow_recipe, SLOW_RECIPE, "the recipe inside 5 ms transactions", "SELECT {}_recipe('recipe')"),
+        (true, "for_update", "SELECT ... FOR UPDATE in a function", "SELECT {}_for_update('for_update')"),
+        (true, "ticket", "a bare AUTO_INCREMENT insert", "INSERT INTO {}_tickets () VALUES ()"),
+        (is_mariadb, "native", "MariaDB's own sequence, cache 1000", "SELECT NEXTVAL({}_native)"),
+        (true, "select_1", "SELECT 1, the ceiling", "SELECT 1"),
+    ];
+    let workload = |(_, name, description, sql): (_, _, _, &str)| {
+        let sql = sql.replace("{}", prefix);
+        let calls = vec![Call { sql, counter: None, count: 1, answer: Answer::Number, may_run_out: false }];
+        Workload { name, calls, description, is_peer: true }
     };
-    let recipe = add_function(
-        RECIPE,
-        &format!(
-            "UPDATE {counters} SET value = LAST_INSERT_ID(value + 1) WHERE name = p_name;
-             RETURN LAST_INSERT_ID();"
-        ),
-    );
-    let for_update = add_function(
-        "for_update",
-        &format!(
-            "DECLARE v_value BIGINT;
-             SELECT value + 1 INTO v_value FROM {counters} WHERE name = p_name FOR UPDATE;
-             UPDATE {counters} SET value = v_value WHERE name = p_name;
-             RETURN v_value;"
-        ),
-    );
-    add_peer(plan, RECIPE, recipe.clone());
-    if plan.workloads.iter().any(|workload| workload.is_slow) {
-        add_peer(plan, SLOW_RECIPE, recipe);
-    }
-    add_peer(plan, "for_update", for_update);
-
-    let tickets = format!("{prefix}_tickets");
-    add_fixture(plan, "TABLE", &tickets, "(id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY) ENGINE = InnoDB");
-    add_peer(plan, "ticket", format!("INSERT INTO {tickets} () VALUES ()"));
-
-    if has_native_sequences {
-        let native = format!("{prefix}_native");
-        // Galera takes a cached sequence only with the server's own auto-increment step, which 0 stands for.
-        add_fixture(plan, "SEQUENCE", &native, "INCREMENT BY 0 CACHE 1000 ENGINE = InnoDB");
-        add_peer(plan, "native", format!("SELECT NEXTVAL({native})"));
-    }
-    plan.add_workload("select_1", vec![Call::new("SELECT 1".into(), None, Answer::Number)]).is_peer = true;
-}
-
-fn add_fixture<'a>(plan: &'a mut Plan, kind: &str, name: &str, definition: &str) -> &'a mut Fixture {
-    plan.fixtures.push_mut(Fixture {
-        name: name.into(),
-        create: vec![format!("CREATE {kind} {name} {definition}")],
-        remove: vec![format!("DROP {kind} IF EXISTS {name}")],
-        is_sequence: false,
-        takes_ticket_table: false,
-    })
-}
-
-/// Peers are judged too, so that judging costs every contender about the same.
-fn add_peer(plan: &mut Plan, name: &'static str, sql: String) {
-    let counter = plan.add_counter(name, Rules::of(Kind::Foreign));
-    let workload = plan.add_workload(name, vec![Call::new(sql, Some(counter), Answer::Number)]);
-    workload.is_peer = true;
-    workload.is_slow = name == SLOW_RECIPE;
+    peers.into_iter().filter(|(applies, ..)| *applies).map(workload).collect()
 }

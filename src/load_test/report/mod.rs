@@ -1,33 +1,30 @@
-//! The figures of a run, worked out once. JSON is this as it stands; `text` and `html` only format it.
+//! The figures of a run, worked out once. JSON is this as it stands; the terminal and the page only format it.
 
-mod charts;
 mod figures;
-pub mod html;
-pub mod text;
+mod print;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::compare::Standing;
+use super::compare::{Comparison, Standing};
 use super::judge::{Fault, Finding, Totals};
-use super::ledger::{ErrorCount, Judgement};
-use super::samples::{Interval, Samples, Speed};
-use super::stage::Results;
+use super::ledger::{Cause, Ledger};
+use super::load::Run;
+use super::samples::{Interval, Samples, Speed, Timeline};
 use super::{Mode, Settings, Subject};
 use crate::connect::{Server, Target};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Pass,
-    Fail,
+/// What the judged load measured.
+pub(super) struct Measured {
+    pub workloads: Vec<(&'static str, Samples)>,
+    pub timeline: Timeline,
 }
 
 /// The totals cover every call to the generator under test, in a comparison too, and no call to a peer.
 #[derive(Debug, Serialize)]
 pub struct Report {
-    pub verdict: Verdict,
+    verdict: &'static str,
     #[serde(flatten)]
     speed: Speed,
     duplicates: u64,
@@ -41,7 +38,7 @@ pub struct Report {
     mode: Mode,
     findings: Vec<Finding>,
     error_messages: Vec<ErrorCount>,
-    notes: Vec<String>,
+    notes: BTreeSet<String>,
     /// The judged load, which comes before any comparison.
     load_seconds: f64,
     load: Speed,
@@ -53,6 +50,13 @@ pub struct Report {
 }
 
 #[derive(Debug, Serialize)]
+struct ErrorCount {
+    cause: Cause,
+    message: String,
+    count: u64,
+}
+
+#[derive(Debug, Serialize)]
 struct WorkloadSpeed {
     name: &'static str,
     #[serde(flatten)]
@@ -61,41 +65,44 @@ struct WorkloadSpeed {
 
 impl Report {
     pub(super) fn new(
-        results: Results,
+        run: Run,
+        outcomes: Totals,
+        Measured { workloads, timeline }: Measured,
+        comparison: Comparison,
         settings: &Settings,
         target: &Target,
         server: Server,
-        interrupted: bool,
     ) -> Self {
-        let Results { judgement, elapsed, workloads, timeline, comparison } = results;
-        let Judgement { totals, findings, errors, reconnections, mut notes } = judgement;
+        let interrupted = *run.interrupt.borrow();
         if interrupted {
-            notes.insert("The run was interrupted. The verdict covers what was drawn until then.".into());
+            run.note("The run was interrupted. The verdict covers what was drawn until then.".into());
         }
         if server.may_have_other_primaries() {
-            notes.insert(
+            run.note(
                 "There may be several primaries, so order, gaps, laps and uncommitted values are not judged.".into(),
             );
         }
-        let mut all = Samples::default();
-        workloads.iter().for_each(|(_, samples)| all.merge(samples));
-        let load = all.speed(elapsed);
-        all.merge(&comparison.own_samples);
-        let whole_time = elapsed + comparison.own_time;
+        let Ledger { findings, errors, reconnections, notes, .. } = run.ledger.into_inner();
+        let mut load = Samples::default();
+        workloads.iter().for_each(|(_, samples)| load.append(samples));
+        // The workloads ran side by side.
+        load.elapsed = workloads[0].1.elapsed;
+        let mut whole = comparison.own;
+        whole.append(&load);
         let duplicates = findings.count(Fault::Duplicate);
         let findings = findings.into_list();
         Self {
-            verdict: if findings.is_empty() { Verdict::Pass } else { Verdict::Fail },
-            speed: all.speed(whole_time),
+            verdict: if findings.is_empty() { "pass" } else { "fail" },
+            speed: whole.speed(),
             duplicates,
             errors: errors.values().sum(),
             reconnections,
-            outcomes: totals,
-            seconds: whole_time.as_secs_f64(),
+            outcomes,
+            seconds: whole.elapsed.as_secs_f64(),
             interrupted,
             subject: match &settings.subject {
                 Subject::Scratch(_) => "scratch sequences".into(),
-                Subject::Sequence(name) => format!("sequence '{name}'"),
+                Subject::Sequence(named) => format!("sequence '{}'", named.sequence.name),
                 Subject::Query(sql) => sql.clone(),
             },
             clients: settings.clients,
@@ -105,17 +112,19 @@ impl Report {
                 .into_iter()
                 .map(|((cause, message), count)| ErrorCount { cause, message, count })
                 .collect(),
-            notes: notes.into_iter().collect(),
-            load_seconds: elapsed.as_secs_f64(),
-            load,
-            workloads: workloads
-                .iter()
-                .map(|(name, samples)| WorkloadSpeed { name, speed: samples.speed(elapsed) })
-                .collect(),
-            timeline,
+            notes,
+            load_seconds: load.elapsed.as_secs_f64(),
+            load: load.speed(),
+            workloads: workloads.iter().map(|(name, samples)| WorkloadSpeed { name, speed: samples.speed() }).collect(),
+            timeline: timeline.finish(load.elapsed),
             comparison: comparison.standings,
             server: format!("{target}/{}", target.database()),
             server_settings: server.settings,
         }
+    }
+
+    /// Whether the generator is at fault, as it is not when its server stays away.
+    pub fn blames_generator(&self) -> bool {
+        self.findings.iter().any(|finding| finding.fault != Fault::NoRecovery)
     }
 }
