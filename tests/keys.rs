@@ -91,3 +91,19 @@ fn a_key_made_after_the_callers_snapshot_goes_on_and_holds_up_no_other() {
     assert_eq!([client.next_for("s", "m"), client.next_for("s", "m")], [2, 3]);
     assert_eq!(["l", "n"].map(|key| other.next_for("s", key)), [1, 1]);
 }
+
+#[test]
+fn a_caller_draws_again_from_a_key_made_after_its_snapshot_while_another_waits_for_it() {
+    let database = database();
+    let (mut holder, mut waiter) = (database.connect(), database.connect());
+    holder.create("s", r#"{"gapless": true}"#);
+    for client in [&mut holder, &mut waiter] {
+        client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    }
+    assert_eq!([database.connect().next_for("s", "k"), holder.next_for("s", "k")], [1, 2]);
+    let waiting = std::thread::spawn(move || waiter.next_for("s", "k"));
+    database.wait_for_lock_waiters(1);
+    assert_eq!(holder.next_for("s", "k"), 3);
+    holder.run("COMMIT");
+    assert_eq!(waiting.join().unwrap(), 4);
+}

@@ -38,7 +38,8 @@ REPEAT
   IF v_period <> ''{% if !own_counter %} OR {{ key }} <> ''{% endif %} THEN
     -- A counter is opened on first use. Its mark stays, so that a deleted counter is not opened again.
     IF {{ gate::reads_take_no_locks() }} THEN
-      SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_mark WHERE {{ is_row(key) }} LIMIT 1;
+      -- However old its snapshot, a caller sees a counter that it has drawn from, and so passes the gate only once.
+      SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_counter WHERE {{ is_row(key) }} LIMIT 1;
     END IF;
     IF v_seen IS NOT TRUE THEN
       BEGIN
