@@ -253,3 +253,16 @@ fn a_deployer_grants_what_is_new_or_else_says_how() {
     assert_eq!(root.number(&format!("SELECT COUNT(*) FROM mysql.user WHERE User = '{gone}'")), 0);
     database.seqdb_at(&deployer_url, &["doctor"]).ok();
 }
+
+#[test]
+fn an_own_function_is_granted_as_it_is_made_and_never_to_a_monitor() {
+    let database = database();
+    let [(app, app_url), (monitor, monitor_url)] = ["app", "monitor"].map(|role| database.account(role));
+    database.seqdb(&["grant", &app]).ok();
+    database.seqdb(&["grant", &monitor, "--allow", "watch"]).ok();
+    database.seqdb(&["create", "Order_Id", "--function", "--cache", "5"]).ok();
+    Client::connect(&app_url).run("SELECT seq_next_order_id(), seq_range_order_id(3)");
+    database.seqdb_at(&monitor_url, &["list"]).ok().says("Order_Id");
+    database.seqdb_at(&monitor_url, &["doctor"]).ok();
+    assert_eq!(callable(&database, &monitor_url), ["seq_check_declaration", "seq_inspect", "seq_peek"]);
+}

@@ -105,7 +105,7 @@ async fn extend_rights(session: &mut Session, plan: &Plan) -> Result<()> {
         _ => None,
     });
     let made = Vec::from_iter(made);
-    if plan.is_live && !made.is_empty() && !rights::sees_all_holders(session).await? {
+    if plan.alters_tables && !rights::sees_all_holders(session).await? {
         progress!(
             "this account cannot read mysql.procs_priv, and so knows only of the accounts listed in seq_grant. \
              To give any other the new functions, run seqdb grant for it"
