@@ -24,7 +24,7 @@ fn a_format_shapes_the_code() {
         client.drop_sequence("s");
     }
 
-    client.create("s", r#"{"gapless": true, "format": " {key}-{n:2} "}"#);
+    client.create("s", r#"{"gapless": true, "exact_keys": true, "format": " {key}-{n:2} "}"#);
     client.is_refused("SELECT seq_nextcode('s')", BAD_ARGUMENT, "seq_nextcode_for");
     assert_eq!(client.next("s"), 1, "the refusal spent nothing");
     assert_eq!(client.text("SELECT seq_nextcode_for('s', '%Y{n}é ')"), " %Y{n}é -01 ");

@@ -33,7 +33,7 @@ fn currval_belongs_to_the_connection() {
 }
 
 #[test]
-fn a_connection_keeps_its_newest_256_blocks_and_every_last_value() {
+fn a_connection_keeps_the_block_and_last_value_of_every_sequence() {
     let database = database();
     let mut client = database.connect();
     let names: Vec<String> = (0..260).map(|index| format!("s{index}")).collect();
@@ -49,10 +49,8 @@ fn a_connection_keeps_its_newest_256_blocks_and_every_last_value() {
          SELECT seq_nextval(CONCAT('s', n)), seq_nextval(CONCAT('s', n)) FROM numbers",
     );
     assert_eq!(drawn.iter().find(|(first, second)| first + 1 != *second), None);
-    for (index, (name, (_, last))) in names.iter().zip(drawn).enumerate().rev() {
-        assert_eq!(client.currval(name), last);
-        let next = client.next(name);
-        assert!(if index < 4 { next >= last + 9 } else { next == last + 1 }, "{name}: {last}, then {next}");
+    for (name, (_, last)) in names.iter().zip(drawn).rev() {
+        assert_eq!([client.currval(name), client.next(name)], [last, last + 1], "{name}");
     }
 }
 

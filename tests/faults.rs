@@ -193,7 +193,7 @@ fn a_soak_keeps_tables_call_time_and_memory_flat() {
     let mut client = database.connect();
     let tables = (0..=client.number("SELECT pool_size FROM seq_install")).map(|slot| format!("seq_ticket_{slot}"));
     let counts: Vec<_> = tables
-        .chain(["seq_mark WHERE period = 'lane'".into()])
+        .chain(["seq_lane WHERE kept IS NOT NULL".into()])
         .map(|table| format!("(SELECT COUNT(*) FROM {table})"))
         .collect();
     let count_rows = format!("SELECT {}", counts.join(" + "));

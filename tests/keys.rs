@@ -73,7 +73,9 @@ fn waiters_go_on_when_the_creator_of_a_key_rolls_back() {
         };
         let values = std::thread::scope(|scope| {
             let waiters = scope.spawn(|| database.at_once(2, wait));
-            database.wait_for_lock_waiters(2);
+            database.wait_for_lock_waiters(1);
+            // The second waits at a user lock or, where plain reads lock, at the gate too.
+            std::thread::sleep(std::time::Duration::from_millis(300));
             creator.run("ROLLBACK");
             waiters.join().unwrap()
         });
@@ -106,4 +108,44 @@ fn a_caller_draws_again_from_a_key_made_after_its_snapshot_while_another_waits_f
     assert_eq!(holder.next_for("s", "k"), 3);
     holder.run("COMMIT");
     assert_eq!(waiting.join().unwrap(), 4);
+}
+
+/// One draw for each of so many keys.
+fn for_keys(name: &str, prefix: &str, count: usize) -> String {
+    format!("SELECT seq_nextval_for('{name}', CONCAT('{prefix}', n)) FROM {}", many_rows(count))
+}
+
+#[test]
+fn first_uses_in_one_sequence_hold_up_no_other() {
+    for logging in ["ROW", "MIXED"] {
+        let database = database();
+        let [mut billing, mut shop] = [(); 2].map(|()| database.connect().never_wait());
+        billing.create("monthly", r#"{"gapless": true, "reset": "monthly"}"#);
+        billing.create("daily", r#"{"gapless": true, "reset": "daily"}"#);
+        billing.run(&format!("SET binlog_format = {logging}; BEGIN; {}", for_keys("monthly", "", 3000)));
+        billing.next("monthly");
+        shop.run(&format!("SET binlog_format = {logging}"));
+        assert_eq!(shop.rows::<i64>(&for_keys("daily", "", 300)), [1; 300]);
+        assert_eq!(shop.next("daily"), 1);
+    }
+}
+
+#[test]
+fn transactions_that_open_different_counters_do_not_wait_for_each_other() {
+    let database = database();
+    let mut clients = [(); 2].map(|()| database.connect().never_wait());
+    clients[0].create("s", r#"{"gapless": true, "reset": "monthly"}"#);
+    // The keys are new in the first month, and have been used before in the second.
+    for month in ["2030-01-01", "2030-02-01"] {
+        for client in &mut clients {
+            client.set_clock(month);
+            client.run("SET binlog_format = ROW; BEGIN");
+        }
+        for prefix in ["a", "b"] {
+            for (index, client) in clients.iter_mut().enumerate() {
+                assert_eq!(client.rows::<i64>(&for_keys("s", &format!("{prefix}{index}-"), 200)), [1; 200]);
+            }
+        }
+        clients.iter_mut().for_each(|client| client.run("COMMIT"));
+    }
 }

@@ -41,9 +41,9 @@ fn names_may_be_in_any_script() {
 }
 
 #[test]
-fn keys_are_compared_exactly() {
+fn exact_keys_are_compared_byte_for_byte() {
     let mut client = database().connect();
-    client.create("s", r#"{"gapless": true}"#);
+    client.create("s", r#"{"gapless": true, "exact_keys": true}"#);
     let longest = "😀".repeat(128);
     for expected in [1, 2] {
         for key in ["a", "A", "á", "a ", " ", "a\\0", "1", "01", "😀", "😁", "it''s", "", &longest] {

@@ -26,8 +26,11 @@ fn assert_repeats(values: Vec<i64>) {
 #[test]
 fn without_the_lease_check_a_promoted_replica_repeats_a_block() {
     let mut pair = Pair::start("ROW");
-    // LOCATE never gives -1, so the search for the block's token always passes.
-    let database = install_edited(pair.primary(), "AND LOCATE(UNHEX(", "AND NOT -1 <=> LOCATE(UNHEX(");
+    let database = install_edited(
+        pair.primary(),
+        "INTO v_block FROM seq_lane",
+        "INTO v_block FROM (SELECT v_lane AS lane, v_slot AS ticket_table, 1 << 62 AS kept) AS always",
+    );
     assert_repeats(replication::roll_back_a_block_and_promote(&mut pair, &database));
 }
 

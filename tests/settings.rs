@@ -16,9 +16,9 @@ fn exercise(client: &mut Client, context: &str) {
         assert_eq!(client.text("SELECT name FROM seq_sequences WHERE kind <> '' AND name = 's' LIMIT 1"), "s");
         client.drop_sequence("s");
     }
-    client.create("k", r#"{"gapless": true, "reset": "daily", "format": "{key}{n}{yyyy}{mm}{dd}"}"#);
+    client.create("k", r#"{"gapless": true, "reset": "daily", "format": "{key}/{n}/{yyyy}{mm}{dd}"}"#);
     client.run("CALL seq_setval_for('k', 'a', 5); CALL seq_advance('k', 1)");
-    assert_eq!(client.text("SELECT seq_nextcode_for('k', 'a') LIMIT 1")[..2], *"a7", "{context}");
+    assert_eq!(client.text("SELECT seq_nextcode_for('k', 'a') LIMIT 1")[..3], *"a/7", "{context}");
     client.alter("k", r#"{"restart": 3, "all_keys": true}"#);
     assert_eq!(client.number("SELECT MIN(next_value) FROM seq_counters WHERE counter_key = 'a' LIMIT 1"), 3);
     client.drop_sequence("k");
@@ -160,4 +160,24 @@ fn server_settings_are_heeded() {
     client.run("UPDATE seq_definition SET time_zone = 'Test/Missing' WHERE name = 'zoned'");
     client.is_refused("SELECT seq_nextval('zoned')", UNSAFE, "time zone tables");
     client.is_refused("SELECT seq_nextcode('zoned')", UNSAFE, "time zone tables");
+}
+
+/// MariaDB 12 gives `read_only` as a word. A user variable stands in for it.
+#[test]
+fn read_only_is_heeded_as_a_word() {
+    let mut client = empty_database().connect();
+    client.run("SET @read_only = 'OFF'");
+    for statement in seqdb::install::script::statements(&seqdb::schema::Release::current(), 4) {
+        client.run(&statement.replace("@@global.read_only", "CAST(@read_only AS BINARY)"));
+    }
+    let kinds = client.create_kinds();
+    for word in ["ON", "NO_LOCK", "NO_LOCK_NO_ADMIN"] {
+        client.run(&format!("SET @read_only = '{word}'"));
+        for kind in kinds {
+            client.is_refused(&format!("SELECT seq_nextval('{kind}')"), UNSAFE, "read-only");
+        }
+        client.is_refused("CALL seq_advance('standard', 1)", UNSAFE, "read-only");
+    }
+    client.run("SET @read_only = 'OFF'");
+    assert_eq!(client.next("standard"), 1);
 }

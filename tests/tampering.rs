@@ -46,12 +46,12 @@ fn lost_helper_rows_and_routines_repeat_nothing() {
     let mut client = database().connect();
     client.create_kinds();
     assert_eq!(client.next("cached"), 1);
-    client.run("DELETE FROM seq_mark WHERE sequence_id = 0");
+    client.run("DELETE FROM seq_lane; DELETE FROM seq_gate");
     assert_eq!(client.take("cached", 2), [6, 7]);
     assert_eq!([client.next_for("gapless", "a"), client.next_for("gapless", "a")], [1, 2]);
 
     client.run("DROP PROCEDURE seq_fail");
-    client.is_refused("SELECT seq_nextval('misspelt')", UNKNOWN, "does not exist");
+    client.is_refused("SELECT seq_nextval('misspelt')", UNSAFE, "seqdb migrate");
     client.run("DROP FUNCTION seq_draw");
     client.is_refused("SELECT seq_nextval('standard')", UNSAFE, "seqdb migrate");
 }

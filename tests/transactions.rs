@@ -163,3 +163,18 @@ fn a_bulk_load_that_draws_first_holds_up_nobody() {
     }
     assert_eq!([loader.next_for("gapless", "a"), other.next_for("gapless", "b")], [1, 1]);
 }
+
+#[test]
+fn calling_an_unknown_name_holds_up_no_create_and_an_old_snapshot_finds_a_new_name() {
+    let database = database();
+    let (mut client, mut admin) = (database.connect(), database.connect().never_wait());
+    client.run("SET binlog_format = ROW; BEGIN");
+    for call in
+        ["nextval(#)", "nextval(#)", "currval(#)", "reserve(#, 1)", "nextcode_for(#, 'k')", "format(#, '', NULL, 1)"]
+    {
+        client.is_refused(&format!("SELECT seq_{}", call.replace('#', "'misspelt'")), UNKNOWN, "misspelt");
+    }
+    for kind in admin.create_kinds() {
+        assert_eq!([client.next(kind) > 0, client.next_code(kind) != "0"], [true; 2]);
+    }
+}
