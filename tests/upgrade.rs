@@ -220,7 +220,9 @@ fn under_load_the_script_upgrades_and_a_later_release_changes_the_ticket_tables(
                 assert!(error.to_string().contains("1205"), "{statement}: {error}");
             }
         }
-        database.seqdb(&["migrate", "--check"]).ok();
+        let rest = database.seqdb(&["migrate", "--check"]).stdout;
+        let pending = Vec::from_iter(rest.lines().filter(|line| !line.starts_with("optional: ")));
+        assert_eq!(pending, ["pending: grant what is new to released_app@%"]);
         let dying = fatal_proxy(&database, |statement| statement.contains("ALTER TABLE seq_ticket_3 DROP"));
         assert!(migrate(&dying, &next_release(), 5).is_err());
         assert!(migrate(&database.url, &next_release(), 5).unwrap() > 0);
