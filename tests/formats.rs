@@ -93,6 +93,7 @@ fn a_new_format_is_refused_if_a_code_could_fit_an_earlier_one_too() {
         (up, &format!("{long}A{{n}}"), &format!("{long}B{{n}}"), true),
         (KEYED, "{key}-{n:6}", "{key}-{n:5}", true),
         (KEYED, "{key}-{n}", "{key}/{n}", true),
+        (KEYED, "{key}-{n}", "{key}-{n}-", true),
         (KEYED, "A-{n}", "A-{key}-{n}", true),
         (bounded, "{key}1{n:6}", "{key}2{n:6}", true),
         (DAILY, "{yy}{mm}{dd}-{n}", "{yyyy}{mm}{dd}-{n:4}", true),

@@ -65,8 +65,7 @@ fn the_application_peeks_beside_an_open_invoice_and_in_a_read_only_transaction()
         form.run("COMMIT");
         assert_eq!(form.text(peek), code(next + 1));
     }
-    // Inside a statement that writes, a plain read can take locks.
-    form.run("BEGIN; SET @next = seq_peek('invoice', 'acme', '2027-02-01')");
+    form.run(&format!("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ; BEGIN; {peek} INTO @next"));
     clerk.never_wait().run(&issue("acme", "2027-02-01"));
 }
 
@@ -94,15 +93,29 @@ fn a_monthly_run_leaves_no_gap_and_audit_finds_none_while_others_draw() {
         clerk.try_run(&invoice.replace("COMMIT", ["COMMIT", "ROLLBACK"][fastrand::usize(..2)])).map(|()| 0)
     };
     let run = || {
-        for added in [1000, 1000, 100, 0] {
-            client.run(&statement("INSERT INTO invoices (tenant, issued_on, plan_id"));
-            assert_eq!(client.number("SELECT ROW_COUNT()"), added);
+        client.run(&statement("INSERT INTO invoices (tenant, issued_on, plan_id)"));
+        for numbered in [1000, 1000, 100, 0] {
+            client.run(&statement("UPDATE invoices"));
+            assert_eq!(client.number("SELECT ROW_COUNT()"), numbered);
             database.seqdb(&AUDIT).ok();
         }
     };
     while_calling(&database.url, 3, clerk, run).all_succeeded();
     let drawn = client.number("SELECT SUM(last_issued) FROM seq_counters");
     assert_eq!(client.number("SELECT COUNT(DISTINCT tenant, code) FROM invoices"), drawn);
+}
+
+#[test]
+fn a_draw_outside_a_derived_table_is_made_once_for_each_row_stored() {
+    let database = database();
+    let mut client = invoicing(&database);
+    client.run(&format!("INSERT INTO plans SELECT n, CONCAT('t', FLOOR(SQRT(n))) FROM {}", many_rows(99)));
+    client.run(&statement("INSERT INTO invoices (tenant, issued_on, code)\nSELECT"));
+    database.seqdb(&AUDIT).ok().says("(9 rows");
+    assert_eq!(client.number("SELECT SUM(last_issued) FROM seq_counters"), 9);
+    client.run("DELETE FROM plans WHERE id IN (2, 3)");
+    client.run(&statement("INSERT INTO invoices (tenant, issued_on, code)\nSELECT"));
+    assert_eq!(client.number("SELECT SUM(last_issued) FROM seq_counters"), 17);
 }
 
 #[test]

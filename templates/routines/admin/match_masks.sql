@@ -2,7 +2,8 @@
 
 {# K, N and S each stand for any number of characters, and so get those that they have at least. #}
 {% macro spelt_out(mask, width) -%}
-REGEXP_REPLACE(REPLACE({{ mask }}, 'K', 'KA'), '(?<=[NS])', REPEAT('D', GREATEST({{ width }}, 1)))
+REPLACE(REPLACE(REPLACE({{ mask }}, 'K', 'KA'),
+  'N', RPAD('ND', GREATEST({{ width }}, 1) + 1, 'D')), 'S', RPAD('SD', GREATEST({{ width }}, 1) + 1, 'D'))
 {%- endmacro %}
 
 CREATE PROCEDURE seq_match_masks(p_old {{ sql::text() }}, p_old_width INT,
