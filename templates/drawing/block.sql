@@ -7,9 +7,11 @@
 {% macro go_on(last, ticket_table) -%}
 -- Cached: go on in this connection's block, unless a change has renewed the epoch.
 IF LOCATE(v_epoch, v_last) THEN
-  SET v_value = {{ memory::field("v_last", "value") }};
-  -- Of the block, setval spends only the part up to the floor.
-  SET v_value = v_value + v_step * IF((v_floor - v_value) * v_step > 0, FLOOR((v_floor - v_value) / v_step) + 1, 1);
+  SET v_value = {{ memory::field("v_last", "value") }} + v_step;
+  IF (v_floor - v_value) * v_step >= 0 THEN
+    -- Of the block, setval spends only the part up to the floor.
+    SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
+  END IF;
   -- If the block's ticket was rolled back, so was the lane's note of it. No replica has seen such a
   -- ticket, and a promoted one would give the block out again.
   {{ sql::on_newest_rows() }} SELECT SUBSTRING_INDEX(v_last, ' ', -3) INTO v_block FROM seq_lane

@@ -30,15 +30,12 @@ END IF;
 
 {# v_step is NULL for an unknown name, and v_id also for a sequence that is being imported. The
    caller's text says what to call instead, where this is the wrong function for the sequence. #}
-{% macro if_unable_to_write(is_wrong_function, has_period=true) -%}
-IF {% if has_period %}v_period IS NULL OR {% endif %}v_id IS NULL OR {{ is_wrong_function }} OR {{ session::is_unsafe() }} THEN
+{% macro if_unable_to_write(is_wrong_function) -%}
+IF v_step IS NULL OR v_id IS NULL OR {{ is_wrong_function }} OR {{ session::is_unsafe() }} THEN
   CALL seq_fail(IF(v_step IS NULL, 'unknown', IF({{ is_wrong_function }}, 'bad argument', 'unsafe')), p_name, CASE
     WHEN v_step IS NULL THEN {{ unknown() }}
     WHEN {{ is_wrong_function }} THEN {{ caller() }}
     WHEN v_id IS NULL THEN {{ half_imported() }}
-    {%- if has_period %}
-    WHEN v_period IS NULL THEN {{ unknown_zone() }}
-    {%- endif %}
     {{ session::reasons() }} END);
 END IF;
 {%- endmacro %}

@@ -17,9 +17,9 @@ RETURNS BIGINT
 {{ sql::drawing() }}
 BEGIN
   {{ definition::declare_name() }}
-  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket, v_kept, v_lane, v_seen BIGINT;
+  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket, v_kept, v_lane BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
-  DECLARE v_period, v_last, v_block{% if ranged %}, v_problem{% endif %} VARBINARY(128);
+  DECLARE v_last, v_block{% if ranged %}, v_problem{% endif %} VARBINARY(128);
   {%- if ranged %}
   DECLARE v_tries INT DEFAULT 0;
   {%- endif %}
@@ -29,9 +29,8 @@ BEGIN
 
   -- The shared lock sees the newest definition, and holds off a change until this caller commits.
   {{ sql::on_newest_rows() }} SELECT {{ definition::rules() }}, cache_size, epoch, floor_value, base_ticket,
-    @seq_lane, IF(cache_size > 1, @seq_last, NULL), {{ document::current_period() }}
-  INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket,
-    v_lane, v_last, v_period
+    @seq_lane, IF(cache_size > 1, @seq_last, NULL)
+  INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket, v_lane, v_last
   FROM {{ definition::locked_row() }};
   {%- if ranged %}
   {% call refuse::if_bad_arguments() -%}
@@ -70,7 +69,13 @@ BEGIN
       END IF;
     ELSE
       -- Gapless: the counter is a row, which changes in the caller's transaction.
-      {{ counter::take("''", last) }}
+      BEGIN
+        DECLARE v_period VARBINARY(10);
+        DECLARE v_seen BOOLEAN;
+        {{ sql::on_newest_rows() }} SELECT {{ document::current_period() }}
+        INTO v_period FROM {{ definition::locked_row() }};
+        {{ counter::take("''", last) }}
+      END;
     END IF;
 
     {{ refuse::if_lost_or_past_the_end(last) }}

@@ -39,7 +39,7 @@ BEGIN draw: BEGIN
   {{ block::go_on(last, "v_id") }}
 
   IF v_block IS NULL THEN
-    {% call refuse::if_unable_to_write("NOT v_slot <=> -1", false) %}'has no function of its own: call seq_nextval'{% endcall %}
+    {% call refuse::if_unable_to_write("NOT v_slot <=> -1") %}'has no function of its own: call seq_nextval'{% endcall %}
     IF NOT v_ticket THEN
       {{ lane::claim() }}
       LEAVE draw;
