@@ -67,7 +67,7 @@ fn survive(count: usize, seed: u64) {
     assert_eq!((&report["verdict"], &report["duplicates"]), (&"pass".into(), &0.into()));
     assert!(report["reconnections"].as_u64() >= Some(12), "the clients never noticed a fault");
     let workloads = report["workloads"].as_array().unwrap();
-    assert_eq!(workloads.iter().filter(|workload| workload["calls"] != 0).count(), 9, "{workloads:?}");
+    assert_eq!(workloads.iter().filter(|workload| workload["calls"] != 0).count(), 10, "{workloads:?}");
     assert_eq!(scratch_objects(&round.database), [""; 0]);
 }
 
@@ -122,7 +122,16 @@ impl Round {
                     let (next, increment): (i64, i64) = client.one(&position);
                     let value = next + increment * self.random.i64(0..10_000);
                     client.run(&format!("CALL seq_setval('{name}', {value})"));
-                    assert_eq!((client.next(&name) - value).signum(), increment.signum(), "{label} after {value}");
+                    let call = if name.contains("_own_") {
+                        format!("seq_next_{name}()")
+                    } else {
+                        format!("seq_nextval('{name}')")
+                    };
+                    assert_eq!(
+                        (client.number(&format!("SELECT {call}")) - value).signum(),
+                        increment.signum(),
+                        "{label} after {value}"
+                    );
                 }
             }
         }
@@ -144,7 +153,7 @@ impl Round {
         let query =
             "SELECT name, SUBSTRING_INDEX(name, '_', -1) FROM seq_sequences WHERE name LIKE 'seq_load_%' ORDER BY 2";
         let sequences = self.database.connect().rows(query);
-        assert_eq!(sequences.len(), 8);
+        assert_eq!(sequences.len(), 10);
         sequences
     }
 }

@@ -86,7 +86,7 @@ fn a_load_on_every_node_survives_nodes_that_leave_return_and_die() {
     await_cluster(&nodes[1..]);
     load.await_commits(&databases[2]);
 
-    load.assert_survived(8);
+    load.assert_survived(9);
     catch_up(&nodes[1..]);
     assert_same_data(&nodes[1..], &databases[0].name);
 }

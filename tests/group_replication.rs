@@ -65,7 +65,7 @@ fn a_load_survives_the_loss_of_the_primary() {
     promoted.seqdb(&["alter", "order_id", "--increment", "2"]).ok();
     promoted.seqdb(&["setval", "order_id", "3"]).ok();
     promoted.seqdb(&["advance", "order_id", "--by", "1"]).ok();
-    load.assert_survived(9);
+    load.assert_survived(10);
 
     assert!(promoted.connect().next("order_id") > before[7]);
     catch_up(survivors);

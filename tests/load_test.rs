@@ -45,7 +45,7 @@ fn the_default_run_judges_every_kind_and_leaves_nothing() {
     assert_eq!((&report["verdict"], &report["duplicates"], &report["errors"]), (&"pass".into(), &0.into(), &0.into()));
     assert_eq!(
         column(&report["workloads"], "name"),
-        ["standard", "codes", "wrapping", "cached", "ranges", "sparse", "gapless", "keyed", "dated"]
+        ["standard", "codes", "wrapping", "cached", "ranges", "sparse", "gapless", "keyed", "dated", "own"]
     );
     let calls: Vec<f64> = report["workloads"].as_array().unwrap().iter().map(|it| number(&it["calls"])).collect();
     assert!(calls.iter().all(|&calls| calls > 0.0) && calls.iter().sum::<f64>() == number(&report["calls"]));
@@ -84,7 +84,8 @@ fn the_spare_tables_are_enough_for_an_account_that_cannot_create_more() {
     let (user, url) = database.account("tester");
     client.run(&format!("GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON {}.* TO {user}@'%'", database.name));
     let before = database.objects();
-    database.seqdb_at(&url, &["load-test", "--calls", "200"]).ok();
+    assert!(database.seqdb_at(&url, &["load-test", "--calls", "200"]).ok().stderr.contains("leaving out own"));
+    database.seqdb_at(&url, &["load-test", "--only", "own"]).refuses("CREATE ROUTINE");
     load_test(&database, &["--compare", "--duration", "400ms", "--rounds", "1"]).ok();
     assert_eq!(database.objects(), before);
 }
@@ -177,7 +178,7 @@ fn a_named_sequence_is_spent_only_with_consent() {
     let mut client = database.connect();
     client.create(
         "Straße",
-        r#"{"gapless": true, "start": 10, "increment": 5, "format": "N{yyyy}-{n:6}", "reset": "yearly"}"#,
+        r#"{"gapless": true, "min": 10, "increment": 5, "format": "N{yyyy}-{n:6}", "reset": "yearly"}"#,
     );
     load_test(&database, &["--sequence", "Straße"]).refuses("--yes");
     assert_eq!(client.next("Straße"), 10);
@@ -185,6 +186,15 @@ fn a_named_sequence_is_spent_only_with_consent() {
     let report = load_test(&database, &["--sequence", "STRAßE", "--yes"]).ok().json();
     assert_eq!(column(&report["workloads"], "name"), ["values", "codes", "ranges"]);
     assert_eq!(client.next("Straße"), 15 + 5 * report["outcomes"]["committed"].as_i64().unwrap());
+}
+
+#[test]
+fn a_named_sequence_is_drawn_through_its_own_functions() {
+    let database = database();
+    database.seqdb(&["create", "Ticket", "--function", "--cache=10", "--format=T-{n:4}{luhn}"]).ok();
+    let report = load_test(&database, &["--sequence", "ticket", "--yes"]).ok().json();
+    assert_eq!(column(&report["workloads"], "name"), ["values", "codes", "ranges"]);
+    assert!(database.connect().number("SELECT seq_next_ticket()") > report["values"].as_i64().unwrap());
 }
 
 #[test]
@@ -223,7 +233,8 @@ fn a_comparison_measures_every_contender_and_leaves_nothing() {
     assert!(number(&report["calls"]) > number(&report["load"]["calls"]));
 
     let contenders = &report["comparison"][0]["contenders"];
-    let own = ["standard", "standard_5ms", "codes", "cached", "ranges", "sparse", "gapless"];
+    let own =
+        ["standard", "standard_5ms", "codes", "cached", "ranges", "sparse", "gapless", "own", "own_5ms", "own_cached"];
     let native: &[&str] = if is_mariadb() { &["native"] } else { &[] };
     let expected = [&own, &["recipe", "recipe_5ms", "for_update", "ticket"][..], native, &["select_1"]].concat();
     assert_eq!(column(contenders, "name"), expected);
@@ -277,6 +288,9 @@ fn a_server_that_stays_away_is_an_error_and_no_hang() {
     assert!(number(&outcome.json()["calls"]) > 0.0 && outcome.json()["verdict"] == "fail");
 
     server.run();
+    for command in outcome.stderr.lines().filter_map(|line| line.strip_prefix("seqdb ")) {
+        database.seqdb(&Vec::from_iter(command.split(' '))).ok();
+    }
     database.connect().run(outcome.stderr.split_once("Remove them with:").unwrap().1);
     assert_eq!(scratch_objects(&database), NONE);
 }

@@ -152,10 +152,10 @@ async fn prepare_comparison(
     subject: &Subject,
     mut own: Vec<Workload>,
 ) -> Result<Vec<Workload>> {
+    // The comparison has sequences of its own, and needs the judged load's ticket tables for them.
+    scratch.remove().await?;
     let mut session = servers.session().await?;
     if let Subject::Scratch(kinds) = subject {
-        // The comparison has sequences of its own, and needs the judged load's ticket tables for them.
-        scratch.remove().await?;
         own = scratch.add_sequences(&mut session, &catalog::choose(&CATALOG.compared, kinds)).await?;
     } else {
         own.truncate(1);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use mysql_async::Conn;
 use mysql_async::prelude::Queryable;
 use tokio::time::{Instant, sleep, timeout};
@@ -11,9 +11,11 @@ use tokio::time::{Instant, sleep, timeout};
 use super::plan::catalog::{self, CATALOG, Entry};
 use super::plan::{Workload, peers};
 use super::servers::{RETRY_PAUSE, Servers};
+use crate::admin::{self, Request};
 use crate::connect::{Session, errors};
-use crate::install::{self, Goal};
+use crate::install::{self, Goal, preflight};
 use crate::positions::Sequence;
+use crate::schema::{OwnName, Release};
 use crate::text::sql_string;
 
 const UNKNOWN_SEQUENCE: u16 = 30001;
@@ -22,7 +24,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Scratch<'a> {
     servers: &'a Servers,
-    /// The statements that remove what has been made.
+    /// The sequences that only the tool can drop, and the statements that then remove all the rest.
+    with_functions: Vec<String>,
     removals: Vec<String>,
 }
 
@@ -36,6 +39,15 @@ pub async fn prepare_kinds(session: &mut Session, mut kinds: Vec<String>) -> Res
             progress!("leaving out sparse, since your sparse sequences would skip ahead; --only sparse runs it");
             kinds.retain(|kind| kind != "sparse");
         }
+        let goal = Goal { new_functions: OwnName::new(&new_prefix()).into_iter().collect(), ..Goal::default() };
+        let may_make_functions = async {
+            let plan = install::plan(session, &Release::current(), goal).await?;
+            preflight::check(session, &plan).await
+        };
+        if may_make_functions.await.is_err() {
+            progress!("leaving out own, since no function can be made here; --only own says why");
+            kinds.retain(|kind| kind != "own");
+        }
     }
     let count_tables = |entries: &'static Vec<Entry>| {
         let all = catalog::sequences_of(&catalog::choose(entries, &kinds)).into_values();
@@ -48,7 +60,7 @@ pub async fn prepare_kinds(session: &mut Session, mut kinds: Vec<String>) -> Res
 
 impl<'a> Scratch<'a> {
     pub fn new(servers: &'a Servers) -> Self {
-        Self { servers, removals: Vec::new() }
+        Self { servers, with_functions: Vec::new(), removals: Vec::new() }
     }
 
     /// Gives the entries' workloads.
@@ -56,9 +68,16 @@ impl<'a> Scratch<'a> {
         let (prefix, mut sequences) = (new_prefix(), BTreeMap::new());
         for (label, options) in catalog::sequences_of(entries) {
             let name = format!("{prefix}_{label}");
-            let create = format!("CALL seq_create('{name}', {})", sql_string(&serde_json::to_string(options)?));
             let forget = format!("DELETE FROM seq_dropped WHERE name_key = CAST('{name}' AS BINARY)");
-            self.add(&mut session.conn, &create, &[format!("CALL seq_drop('{name}')"), forget]).await?;
+            if options.contains_key("function") {
+                self.with_functions.push(name.clone());
+                self.removals.push(forget);
+                admin::change(session, &[Request { details: options.clone().into(), ..Request::new("create", &name) }])
+                    .await?;
+            } else {
+                let create = format!("CALL seq_create('{name}', {})", sql_string(&serde_json::to_string(options)?));
+                self.add(&mut session.conn, &create, &[format!("CALL seq_drop('{name}')"), forget]).await?;
+            }
             let sequence = Sequence::find(&mut session.conn, &name).await?;
             sequences.insert(label, sequence.with_context(|| format!("sequence '{name}' was dropped"))?);
         }
@@ -94,7 +113,13 @@ impl<'a> Scratch<'a> {
             match self.try_to_remove().await {
                 Err(error) if Instant::now() >= deadline => {
                     let (cause, statements) = (errors::describe_chain(&error), self.removals.join(";\n"));
-                    return Err(anyhow!("{cause}\nScratch objects are left. Remove them with:\n{statements};"));
+                    let commands: String =
+                        self.with_functions.iter().map(|name| format!("seqdb drop {name} --yes\n")).collect();
+                    let commands = match commands.is_empty() {
+                        true => commands,
+                        false => format!("First drop those that have functions:\n{commands}The others need only SQL. "),
+                    };
+                    bail!("{cause}\nScratch objects are left. {commands}Remove them with:\n{statements};");
                 }
                 Err(_) => sleep(RETRY_PAUSE).await,
                 Ok(()) => {}
@@ -105,11 +130,14 @@ impl<'a> Scratch<'a> {
 
     async fn try_to_remove(&mut self) -> Result<()> {
         let mut session = self.servers.session().await?;
+        let unless_gone = |error| if errors::code_in(&error) == Some(UNKNOWN_SEQUENCE) { Ok(()) } else { Err(error) };
+        while let Some(name) = self.with_functions.last() {
+            admin::change(&mut session, &[Request::new("drop", name)]).await.map(drop).or_else(unless_gone)?;
+            self.with_functions.pop();
+        }
         while let Some(statement) = self.removals.first() {
-            match run(&mut session.conn, statement).await {
-                Err(error) if errors::code_in(&error) != Some(UNKNOWN_SEQUENCE) => return Err(error),
-                _ => drop(self.removals.remove(0)),
-            }
+            run(&mut session.conn, statement).await.or_else(unless_gone)?;
+            self.removals.remove(0);
         }
         Ok(())
     }

@@ -67,6 +67,6 @@ pub fn scratch_objects(database: &Database) -> Vec<String> {
          UNION ALL SELECT CAST(TABLE_NAME AS BINARY) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()
          UNION ALL SELECT CAST(ROUTINE_NAME AS BINARY) FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE()",
     );
-    names.retain(|name| name.starts_with("seq_load_"));
+    names.retain(|name| name.contains("seq_load_"));
     names
 }

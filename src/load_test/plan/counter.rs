@@ -5,6 +5,7 @@ use time::Date;
 use super::{Answer, Call};
 use crate::load_test::judge::{CodeFormat, Kind, Rules};
 use crate::positions::Sequence;
+use crate::schema::OwnName;
 use crate::text::sql_string;
 
 #[derive(Clone, Copy, serde::Deserialize)]
@@ -50,10 +51,14 @@ impl Counter<'_> {
 
     pub fn expression(self, draw: Draw) -> Option<String> {
         let (name, key) = (sql_string(&self.sequence.name), sql_string(self.key));
-        let (verb, count) = match draw {
-            Draw::Value => ("nextval", String::new()),
-            Draw::Code => ("nextcode", String::new()),
-            Draw::Range(count) => ("reserve", format!(", {count}")),
+        let own = OwnName::new(&self.sequence.name).filter(|_| self.sequence.function);
+        let (verb, count) = match (draw, own) {
+            (Draw::Value, Some(own)) => return Some(format!("{}()", own.next_function())),
+            (Draw::Code, Some(own)) => return Some(format!("seq_format({name}, '', NULL, {}())", own.next_function())),
+            (Draw::Range(count), Some(own)) => return Some(format!("{}({count})", own.range_function())),
+            (Draw::Value, None) => ("nextval", String::new()),
+            (Draw::Code, None) => ("nextcode", String::new()),
+            (Draw::Range(count), None) => ("reserve", format!(", {count}")),
         };
         match self.date {
             Some(date) => Some(format!("seq_{verb}_on({name}, {key}, '{date}'{count})")),
