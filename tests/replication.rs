@@ -6,6 +6,7 @@ use crate::common::*;
 fn a_load_survives_a_switch_over_a_switch_back_and_a_dead_primary() {
     let mut pair = Pair::start("ROW");
     let databases = as_owner(&pair.primary().database(), &pair.servers);
+    pair.servers.iter().for_each(|server| server.connect().run("SET GLOBAL log_bin_trust_function_creators = 1"));
     pair.catch_up();
     let mut load = Load::across(&databases);
     load.await_commits(&databases[0]);
@@ -16,7 +17,7 @@ fn a_load_survives_a_switch_over_a_switch_back_and_a_dead_primary() {
     }
     pair.fail_over();
     load.await_commits(&databases[1]);
-    load.assert_survived(9);
+    load.assert_survived(10);
 }
 
 /// Gives the committed values. The first connection stays open throughout.
@@ -43,6 +44,26 @@ fn a_rolled_back_block_is_not_issued_on_both_servers() {
     let mut pair = Pair::start("ROW");
     let database = pair.primary().database();
     assert_no_repeats("cached", roll_back_a_block_and_promote(&mut pair, &database));
+}
+
+#[test]
+fn a_rolled_back_block_stays_void_though_the_other_server_used_its_lane() {
+    let mut pair = Pair::start("ROW");
+    let database = pair.primary().database();
+    let mut kept = database.connect();
+    kept.create("cached", r#"{"cache": 100}"#);
+    kept.run("BEGIN; SELECT seq_nextval('cached'); ROLLBACK");
+    let lane = "SELECT CONNECTION_ID() MOD 64";
+    let own_lane = kept.number(lane);
+
+    pair.switch_over(&database.name);
+    let promoted = Database::at(pair.primary(), &database.name);
+    let in_same_lane = |mut client: Client| (client.number(lane) == own_lane).then_some(client);
+    let mut values = std::iter::repeat_with(|| promoted.connect()).find_map(in_same_lane).unwrap().take("cached", 5);
+
+    pair.switch_over(&database.name);
+    values.extend(kept.take("cached", 5));
+    assert_no_repeats("cached", values);
 }
 
 #[test]

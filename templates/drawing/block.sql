@@ -1,4 +1,5 @@
 {% import "parts/sql.sql" as sql %}
+{% import "drawing/lane.sql" as lane %}
 {% import "drawing/memory.sql" as memory %}
 
 {# A cached sequence's ticket stands for a block of values, which the connection's record keeps. #}
@@ -13,10 +14,10 @@ IF LOCATE(v_epoch, v_last) THEN
     SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
   END IF;
   -- If the block's ticket was rolled back, so was the lane's note of it. No replica has seen such a
-  -- ticket, and a promoted one would give the block out again.
+  -- ticket, and a promoted one would give the block out again. Its note of that may come back to this lane.
   {{ sql::on_newest_rows() }} SELECT SUBSTRING_INDEX(v_last, ' ', -3) INTO v_block FROM seq_lane
   WHERE lane = v_lane AND ticket_table = {{ ticket_table }}
-    AND kept >= {{ memory::field("v_last", "ticket") }}
+    AND kept >= {{ memory::field("v_last", "ticket") }} AND noted_by = {{ lane::connection() }}
     AND ({{ last }} - {{ memory::field("v_last", "first") }}) / v_step < v_cache_size
     AND ({{ last }} - v_end) * v_step <= 0
   LIMIT 1 LOCK IN SHARE MODE;

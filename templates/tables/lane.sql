@@ -4,6 +4,7 @@ CREATE TABLE IF NOT EXISTS seq_lane (
   ticket_table BIGINT NOT NULL,       -- the slot, or the id of a sequence that has its own table
   kept BIGINT,
   kept_before BIGINT,
+  noted_by BIGINT UNSIGNED,           -- the server and connection that drew `kept`
   PRIMARY KEY (lane, ticket_table)
 ) ENGINE = InnoDB COMMENT = 'seqdb';
 
