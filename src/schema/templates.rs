@@ -20,6 +20,7 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/admin/make_gates.sql"),
         render!("routines/admin/run.sql"),
         render!("routines/admin/lock.sql"),
+        render!("routines/admin/fence.sql"),
         render!("routines/admin/check_sole_writer.sql"),
         render!("routines/admin/check_bounds.sql"),
         render!("routines/admin/check_options.sql"),

@@ -22,12 +22,9 @@ BEGIN
       CALL seq_lock(p_name, FALSE, v_id);
     END IF;
   END IF;
-  -- The caller's transaction may lock the gaps around the counters that it reads, and another
-  -- sequence's first use would wait there. A passing row on either side keeps those gaps ours.
   IF v_id IS NOT NULL AND NOT p_own_transaction THEN
-    INSERT INTO seq_gate VALUES (v_id - 1, 0), (v_id + 1, 0);
-    INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id - 1, '', ''), (v_id + 1, '', '');
-    INSERT INTO seq_counter VALUES (v_id - 1, '', '', 0, FALSE), (v_id + 1, '', '', 0, FALSE);
+    CALL seq_fence(v_id - 1, TRUE);
+    CALL seq_fence(v_id + 1, TRUE);
   END IF;
 
   CASE
@@ -44,9 +41,7 @@ BEGIN
     CALL seq_make_gates({{ sql::name_key() }});
   END IF;
   IF v_id IS NOT NULL AND NOT p_own_transaction THEN
-    DELETE seq_gate FROM {{ sql::by_key("seq_gate") }} WHERE sequence_id IN (v_id - 1, v_id + 1) AND gate = 0;
-    {%- for table in ["seq_mark", "seq_counter"] %}
-    DELETE {{ table }} FROM {{ sql::by_key(table) }} WHERE sequence_id IN (v_id - 1, v_id + 1) AND period = '' AND counter_key = '';
-    {%- endfor %}
+    CALL seq_fence(v_id - 1, FALSE);
+    CALL seq_fence(v_id + 1, FALSE);
   END IF;
 END
