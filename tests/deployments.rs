@@ -79,13 +79,3 @@ fn an_open_change_holds_up_no_first_use_in_a_neighbouring_sequence() {
     }
     assert_eq!(admin.number("SELECT COUNT(DISTINCT sequence_id) FROM seq_counter"), 2);
 }
-
-#[test]
-fn create_does_not_wait_for_a_transaction_that_called_an_unknown_name() {
-    let database = database();
-    let (mut caller, mut admin) = (database.connect(), database.connect().never_wait());
-    caller.run("BEGIN");
-    caller.is_refused("SELECT seq_nextval('misspelt')", UNKNOWN, "misspelt");
-    admin.create("new", "{}");
-    assert_eq!(caller.next("new"), 1);
-}

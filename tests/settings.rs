@@ -21,6 +21,9 @@ fn exercise(client: &mut Client, context: &str) {
     assert_eq!(client.text("SELECT seq_nextcode_for('k', 'a') LIMIT 1")[..3], *"a/7", "{context}");
     client.alter("k", r#"{"restart": 3, "all_keys": true}"#);
     assert_eq!(client.number("SELECT MIN(next_value) FROM seq_counters WHERE counter_key = 'a' LIMIT 1"), 3);
+    client.run("CALL seq_setval_on('k', 'A', '2000-02-29', 8)");
+    client.alter("k", r#"{"max": 99, "since": "2000-01-01", "time_zone": "+01:00"}"#);
+    assert_eq!(client.number("SELECT seq_nextval_on('k', 'a', '2000-02-29') LIMIT 1"), 9, "{context}");
     client.drop_sequence("k");
 }
 
