@@ -11,11 +11,11 @@ BEGIN
   -- rolls back this transaction, which has done the least, and none of theirs.
   IF NOT p_dry_run AND p_action NOT IN ('create', 'setval_for') THEN
     CALL seq_lock(p_name, p_own_transaction, v_id);
-    IF v_id IS NULL AND p_action IN ('alter', 'setval', 'advance', 'catch_up', 'drop') THEN
-      CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
-    END IF;
   END IF;
-  IF NOT p_dry_run AND p_action IN ('create', 'alter', 'declare', 'import', 'drop') THEN
+  IF p_action IN ('alter', 'setval', 'advance', 'catch_up', 'drop') AND v_id IS NULL
+    AND NOT (p_dry_run AND EXISTS (SELECT 1 FROM seq_definition WHERE name_key = {{ sql::name_key() }})) THEN
+    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+  ELSEIF NOT p_dry_run AND p_action IN ('create', 'alter', 'declare', 'import', 'drop') THEN
     UPDATE seq_install SET changes = changes + 1 WHERE id = 1;
     -- Someone else may just have made it.
     IF v_id IS NULL AND p_action <> 'create' THEN

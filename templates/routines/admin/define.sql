@@ -24,8 +24,6 @@ BEGIN
     CALL seq_fail('bad argument', p_name, 'takes restart, key, all_keys and on only through alter: use start, or setval');
   ELSEIF p_action = 'create' AND v_id IS NOT NULL THEN
     CALL seq_fail('bad argument', p_name, 'already exists: alter it, or choose another name');
-  ELSEIF p_action = 'alter' AND v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   ELSEIF v_id IS NOT NULL THEN
     CALL seq_redefine(p_name, p_options, p_action = 'declare', p_dry_run, p_outcome);
   ELSEIF p_action = 'declare' AND v_dropped THEN

@@ -13,7 +13,7 @@ JSON_TABLE(v_plan, '$[*]' COLUMNS ({{ columns }})) AS plan
 
 {% let counter = "hex_key TEXT PATH '$.key', plan_period VARCHAR(10) PATH '$.period'" %}
 {% let target = "target DECIMAL(20) PATH '$.target', moves INT PATH '$.moves'" %}
-{% set goes_forward %}v_cycles AND NOT v_catching_up OR {{ position::is_ahead("target", "v_catching_up", "counter_value", "issued") }}{% endset %}
+{% set goes_forward %}moves AND (v_cycles AND NOT v_catching_up OR {{ position::is_ahead("target", "v_catching_up", "counter_value", "issued") }}){% endset %}
 
 CREATE PROCEDURE seq_pass_rows(p_name {{ sql::text() }}, p_options {{ sql::text() }}, p_rows {{ sql::text() }},
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome {{ sql::text() }})
@@ -103,11 +103,8 @@ BEGIN
     INSERT INTO seq_mark (sequence_id, period, counter_key) SELECT v_id, plan_period, UNHEX(hex_key)
     FROM {{ plan(counter) }} ON DUPLICATE KEY UPDATE was_set = TRUE;
     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-    SELECT v_id, plan_period, UNHEX(hex_key), v_value, FALSE
-    FROM {{ plan(counter) }} ON DUPLICATE KEY UPDATE sequence_id = v_id;
-    INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-    SELECT v_id, plan_period, UNHEX(hex_key), target, v_catching_up
-    FROM {{ plan("{}, {}"|format(counter, target)) }} WHERE moves
+    SELECT v_id, plan_period, UNHEX(hex_key), IF(moves, target, v_value), moves AND v_catching_up
+    FROM {{ plan("{}, {}"|format(counter, target)) }}
     ON DUPLICATE KEY UPDATE issued = IF({{ goes_forward }}, v_catching_up, issued),
       counter_value = IF({{ goes_forward }}, target, counter_value);
   ELSEIF v_changed THEN
