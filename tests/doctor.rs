@@ -53,6 +53,7 @@ fn follow_doctor(database: &Database, value: &str) -> Vec<String> {
             database.connect().run(&pasted);
         } else {
             let mut shell = Command::new("sh");
+            shell.env("SEQDB_NO_DEFAULTS", "1");
             shell.args(["-c", &pasted.replacen("seqdb", r#""$0""#, 1), env!("CARGO_BIN_EXE_seqdb")]);
             Outcome::of(shell.env("DATABASE_URL", &database.url).current_dir(database.folder.path())).ok();
         }

@@ -34,6 +34,7 @@ fn follow_doctor(database: &Database, problem: &str) {
     let finding = findings.lines().find(|line| line.contains(problem)).unwrap();
     let script = format!(r#""$0" {}"#, finding.split_once(": run seqdb ").unwrap().1);
     let mut shell = Command::new("sh");
+    shell.env("SEQDB_NO_DEFAULTS", "1");
     Outcome::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_seqdb")]).env("DATABASE_URL", &database.url)).ok();
     database.seqdb(&["doctor"]).ok();
 }

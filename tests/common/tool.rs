@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 pub fn tool(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_seqdb"));
     command.args(arguments).env_remove("DATABASE_URL").env_remove("SEQDB_PASSWORD").env_remove("MYSQL_PWD");
-    command.env("HOME", "/nonexistent");
+    command.env("HOME", "/nonexistent").env_remove("SEQDB_NO_DEFAULTS");
     command
 }
 

@@ -132,14 +132,13 @@ fn fault(state: &State, routine: &Routine) -> Option<Fault> {
     // Public routines stay the same from release to release, but their stamps need not.
     let is_current =
         stored.comment.ends_with(&routine.checksum()) || routine.role == Role::Public && !differs_in(state.dialect);
+    let is_public_procedure = routine.role == Role::Public && !routine.is_function();
     let has_other_security = stored.runs_as_definer != routine.runs_as_definer();
     if routine.runs_as_definer() && state.broken_definers.contains(&stored.definer) {
         Some(Fault::BrokenDefiner(stored.definer.clone()))
     } else if stored.is_stamped() && !is_current {
         Some(Fault::Outdated)
-    } else if !stored.is_stamped() || !stored.has_our_settings {
-        Some(Fault::Edited)
-    } else if has_other_security && (routine.is_function() || routine.role != Role::Public) {
+    } else if !stored.is_stamped() || !stored.has_our_settings || has_other_security && !is_public_procedure {
         Some(Fault::Edited)
     } else if !differs_in(state.dialect) {
         has_other_security.then_some(Fault::OtherSecurity)
