@@ -27,8 +27,9 @@ IF NOT {{ memory::is_current() }} THEN
 END IF;
 {%- endmacro %}
 
+{# MariaDB would look for a NULL key, and lock the gap where it would be. #}
 {% macro locked_row() -%}
-seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE
+seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE
 {%- endmacro %}
 
 {# What every draw needs, as columns and as the variables that take them. #}
