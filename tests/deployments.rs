@@ -14,7 +14,7 @@ fn a_file_changes_two_sequences_that_callers_draw_in_either_order() {
     database.connect().run("CALL seq_create('a', NULL); CALL seq_create('b', '{\"gapless\": true}')");
     database.write_file("seqdb.toml", "[sequences.a]\nmax = 999999\n[sequences.b]\ngapless = true\nmax = 999999");
     let call = |index: usize, client: &mut Client| {
-        let [first, second] = if index % 2 == 0 { ["a", "b"] } else { ["b", "a"] };
+        let [first, second] = if index.is_multiple_of(2) { ["a", "b"] } else { ["b", "a"] };
         client.try_run(&format!("BEGIN; SELECT seq_nextval('{first}')"))?;
         std::thread::sleep(Duration::from_millis(5));
         let value = client.try_number(&format!("SELECT seq_nextval('{second}')"))?;
