@@ -86,6 +86,7 @@ fn the_year_turns_once_in_the_sequences_zone() {
 fn each_period_and_key_starts_afresh() {
     let mut client = database().connect();
     for (reset, expected) in [("daily", [5, 6, 5, 5, 5]), ("monthly", [5, 6, 7, 5, 5]), ("yearly", [5, 6, 7, 8, 5])] {
+        client.set_clock("2030-01-01");
         client.create(reset, &format!(r#"{{"gapless": true, "reset": "{reset}", "min": 5}}"#));
         let times = ["2030-01-01 00:00:00", "2030-01-01 23:59:59", "2030-01-02", "2030-02-02", "2031-02-02"];
         for (time, value) in times.into_iter().zip(expected) {

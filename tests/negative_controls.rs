@@ -29,7 +29,7 @@ fn without_the_lease_check_a_promoted_replica_repeats_a_block() {
     let database = install_edited(
         pair.primary(),
         "INTO v_block FROM seq_lane",
-        "INTO v_block FROM (SELECT v_lane AS lane, v_slot AS ticket_table, 1 << 62 AS kept, (@@global.server_id << 32) ^ CONNECTION_ID() AS noted_by) AS always",
+        "INTO v_block FROM (SELECT v_lane AS lane, v_id AS subject, SUBSTRING_INDEX(v_last, ' ', -3) AS block) AS always",
     );
     assert_repeats(replication::roll_back_a_block_and_promote(&mut pair, &database));
 }

@@ -67,6 +67,22 @@ fn a_rolled_back_block_stays_void_though_the_other_server_used_its_lane() {
 }
 
 #[test]
+fn a_rolled_back_block_stays_void_though_another_sequence_on_its_table_takes_one() {
+    let mut pair = Pair::start("ROW");
+    let database = pair.primary().database();
+    let mut kept = database.connect();
+    ["a", "b"].iter().for_each(|name| kept.create(name, r#"{"sparse": true, "cache": 100}"#));
+    kept.run("BEGIN; SELECT seq_nextval('a'); ROLLBACK");
+
+    pair.switch_over(&database.name);
+    let mut values = Database::at(pair.primary(), &database.name).connect().take("a", 5);
+    pair.switch_over(&database.name);
+    kept.next("b");
+    values.extend(kept.take("a", 5));
+    assert_no_repeats("sparse and cached", values);
+}
+
+#[test]
 fn a_read_only_replica_refuses_even_a_super_account() {
     let pair = Pair::start("ROW");
     let database = pair.primary().database();

@@ -85,5 +85,7 @@ fn connections_that_come_and_go_reuse_their_rows() {
     }
     let kept = client.number("SELECT COUNT(*) FROM seq_ticket_1");
     assert!(kept < 750, "{kept} of 1500 tickets are left");
-    assert_eq!(client.number("SELECT COUNT(kept) FROM seq_lane"), 1);
+    assert_eq!(client.number("SELECT COUNT(block) FROM seq_lane"), 1);
+    client.drop_sequence("s");
+    assert_eq!(client.number("SELECT COUNT(block) FROM seq_lane"), 0);
 }

@@ -16,19 +16,13 @@ IF v_lane IS NULL THEN
 END IF;
 {%- endmacro %}
 
-{# Tells this connection from those that have had its lane on other servers. #}
-{% macro connection() -%}
-(@@global.server_id << 32) ^ CONNECTION_ID()
-{%- endmacro %}
-
-{# Sets v_kept to the ticket that was noted before, and v_block for a cached sequence. #}
-{% macro note_ticket(ticket_table) -%}
--- The note commits or rolls back with the ticket. It vouches for a block, and starts the next sweep.
-{{ sql::on_newest_rows() }} INSERT INTO seq_lane (lane, ticket_table, kept, noted_by)
-VALUES (v_lane, {{ ticket_table }}, v_ticket, {{ connection() }})
-ON DUPLICATE KEY UPDATE kept_before = kept, kept = v_ticket, noted_by = {{ connection() }};
-{{ sql::on_newest_rows() }} SELECT kept_before, IF(v_cache_size > 1, CONCAT_WS(' ', v_epoch, v_ticket, v_value), NULL)
-INTO v_kept, v_block FROM seq_lane WHERE lane = v_lane AND ticket_table = {{ ticket_table }} LIMIT 1 LOCK IN SHARE MODE;
+{# Sets v_kept to the ticket that the last sweep kept, if there was one. #}
+{% macro note_sweep(subject) -%}
+-- The note of where a sweep ends commits or rolls back with the sweep.
+{{ sql::on_newest_rows() }} INSERT INTO seq_lane (lane, subject, kept) VALUES (v_lane, {{ subject }}, v_ticket)
+ON DUPLICATE KEY UPDATE kept_before = kept, kept = v_ticket;
+{{ sql::on_newest_rows() }} SELECT kept_before INTO v_kept FROM seq_lane
+WHERE lane = v_lane AND subject = {{ subject }} AND kept_before < kept LIMIT 1 LOCK IN SHARE MODE;
 -- The caller may have released its user locks, or the cluster may have changed.
 SET @seq_lane = IF(IS_USED_LOCK(CONCAT('seq_lane_', v_lane)) = CONNECTION_ID()
   AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment,

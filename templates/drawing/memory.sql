@@ -1,7 +1,7 @@
 {# What a connection remembers, in user variables, which outlive a rollback:
 
      @seq_tag      the tag of the sequence that it last drew from
-     @seq_last     that sequence's record: "id value", and for a cached block also "epoch ticket first"
+     @seq_last     that sequence's record: "id value", and for a cached block also "epoch first token"
      @seq_earlier  "#tag record" for each other sequence
 
    The server holds a copy of every user variable that a function reads until the caller's statement
@@ -22,7 +22,7 @@ SUBSTRING_INDEX(SUBSTRING_INDEX(IFNULL(@seq_earlier, ''), CONCAT('#', v_tag, ' '
 {%- endmacro %}
 
 {% macro field(record, name) -%}
-{%- set number %}{% match name %}{% when "id" %}1{% when "value" %}2{% when "ticket" %}4{% when _ %}5{% endmatch %}{% endset -%}
+{%- set number %}{% match name %}{% when "id" %}1{% when "value" %}2{% when _ %}4{% endmatch %}{% endset -%}
 CAST(SUBSTRING_INDEX(SUBSTRING_INDEX({{ record }}, ' ', {{ number }}), ' ', -1) AS DECIMAL(20))
 {%- endmacro %}
 

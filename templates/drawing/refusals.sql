@@ -44,7 +44,7 @@ END IF;
 IF v_value IS NULL OR ({{ last }} - v_end) * v_step > 0 THEN
   CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name,
     IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
-    CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'), ', or cycle')));
+    CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
 END IF;
 {%- endmacro %}
 

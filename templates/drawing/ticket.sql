@@ -18,9 +18,8 @@ IF v_cycles AND (v_value - v_end) * v_step > 0 THEN
 END IF;
 {%- endmacro %}
 
-{# For each block, and otherwise for about one ticket in 64. #}
 {% macro is_sweep_due() -%}
-v_cache_size > 1 OR CRC32(v_ticket) MOD 64 = 0
+CRC32(v_ticket) MOD 64 = 0
 {%- endmacro %}
 
 {# If the key held every column named, MySQL could scan all of it in spite of FORCE INDEX, and so

@@ -36,8 +36,6 @@ BEGIN
     IF {{ math::era("v_ticket") }} = 0 OR v_ticket < v_base_ticket THEN
       SELECT GREATEST(IFNULL(MAX(base_ticket), 0), v_base_ticket, v_ticket) INTO v_newest FROM seq_definition
       WHERE slot = 0 AND v_slot = 0 LIMIT 1 LOCK IN SHARE MODE;
-      -- Nor may a lane's note of an old ticket vouch for a new one.
-      SELECT GREATEST(IFNULL(MAX(kept), 0), v_newest) INTO v_newest FROM seq_lane WHERE ticket_table = IF(v_slot < 0, v_id, v_slot) LIMIT 1;
       {{ slot::delete_ticket("v_ticket") }}
       SET v_ticket = {{ math::next_era("v_newest") }};
       {{ slot::run("CONCAT('INSERT INTO # (lane, ticket) VALUES (-1, ', v_ticket, ')')") }}

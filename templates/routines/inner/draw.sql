@@ -29,7 +29,7 @@ BEGIN
 
   -- The shared lock sees the newest definition, and holds off a change until this caller commits.
   {{ sql::on_newest_rows() }} SELECT {{ definition::rules() }}, cache_size, epoch, floor_value, base_ticket,
-    @seq_lane, IF(cache_size > 1, @seq_last, NULL)
+    @seq_lane, IF(cache_size > 1 AND slot >= 0, @seq_last, NULL)
   INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket, v_lane, v_last
   FROM {{ definition::locked_row() }};
   {%- if ranged %}
@@ -40,7 +40,7 @@ BEGIN
   {%- endcall %}
   {%- endif %}
 
-  {{ block::go_on(last, "v_slot") }}
+  {{ block::go_on(last) }}
 
   IF v_block IS NULL THEN
     {% call refuse::if_unable_to_write("v_slot < 0") -%}
@@ -62,10 +62,13 @@ BEGIN
       UNTIL NOT v_cycles OR v_tries = 64 OR ({{ last }} - v_end) * v_step <= 0 END REPEAT;
       {%- endif %}
 
+      {{ block::begin() }}
       IF {{ ticket::is_sweep_due() }} THEN
-        {{ lane::note_ticket("v_slot") }}
-        -- Both ends of the range exist and are ours, so no lock reaches another lane. The newest row stays.
-        {% call(table) pool::on_ticket_table() %}{{ ticket::sweep(table, "v_ticket") }}{% endcall %}
+        {{ lane::note_sweep("v_slot") }}
+        IF v_kept IS NOT NULL THEN
+          -- Delete old tickets. Both ends of the range exist and are ours, so no lock reaches another lane.
+          {% call(table) pool::on_ticket_table() %}{{ ticket::sweep(table, "v_ticket") }}{% endcall %}
+        END IF;
       END IF;
     ELSE
       -- Gapless: the counter is a row, which changes in the caller's transaction.

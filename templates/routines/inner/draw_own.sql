@@ -36,7 +36,7 @@ BEGIN draw: BEGIN
       {%- endcall %}
     END;
   END IF;
-  {{ block::go_on(last, "v_id") }}
+  {{ block::go_on(last) }}
 
   IF v_block IS NULL THEN
     {% call refuse::if_unable_to_write("NOT v_slot <=> -1") %}'has no function of its own: call seq_nextval'{% endcall %}
@@ -52,9 +52,10 @@ BEGIN draw: BEGIN
       LEAVE draw;
     END IF;
     {{ refuse::if_lost_or_past_the_end(last) }}
+    {{ block::begin() }}
     IF {{ ticket::is_sweep_due() }} THEN
-      {{ lane::note_ticket("v_id") }}
-    ELSE
+      {{ lane::note_sweep("v_id") }}
+    ELSEIF v_block IS NULL THEN
       -- The next call will need a ticket too, and so may bring it along.
       SET p_next_lane = v_lane;
     END IF;
