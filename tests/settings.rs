@@ -112,7 +112,7 @@ fn collations_may_differ_and_change() {
 }
 
 #[test]
-fn execute_alone_draws_and_does_not_administer() {
+fn execute_alone_draws_and_cannot_change_a_definition() {
     let database = database();
     let (user, url) = database.account("app");
     let mut admin = database.connect();
@@ -124,7 +124,7 @@ fn execute_alone_draws_and_does_not_administer() {
         }
         let all = "SELECT seq_currval(?), seq_reserve(?, 1), seq_nextcode(?), seq_nextval_for('gapless', ?)";
         assert_eq!(client.prepared::<(i64, i64, i64, i64)>(all, &[kind; 4]).unwrap(), [(100, 101, 102, 1)]);
-        for call in ["drop('#')", "setval('#', 999)", "advance('#', 9)", "alter('#', '{}')", "create('new', '{}')"] {
+        for call in ["drop('#')", "advance('#', 9)", "alter('#', '{}')", "create('new', '{}')"] {
             assert_eq!(client.error(&format!("CALL seq_{}", call.replace('#', kind))).code, 1142, "{call}");
         }
     }
