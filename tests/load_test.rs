@@ -54,6 +54,8 @@ fn the_default_run_judges_every_kind_and_leaves_nothing() {
     assert_eq!(state(&database), before);
 
     database.seqdb(&["load-test", "--duration", "500ms", "--only", "cached"]).ok().says("p99 ms").says("PASS");
+    let one_call = ["load-test", "--calls=1", "--clients=1", "--mode=autocommit", "--only=standard,gapless"];
+    database.seqdb(&one_call).ok().says("Not judged, as it drew nothing");
 }
 
 #[test]

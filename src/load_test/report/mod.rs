@@ -82,6 +82,9 @@ impl Report {
                 "There may be several primaries, so order, gaps, laps and uncommitted values are not judged.".into(),
             );
         }
+        for (name, _) in workloads.iter().filter(|(_, samples)| samples.speed().calls == 0) {
+            run.note(format!("Not judged, as it drew nothing: {name}."));
+        }
         let Ledger { findings, errors, reconnections, notes, .. } = run.ledger.into_inner();
         let mut load = Samples::default();
         workloads.iter().for_each(|(_, samples)| load.append(samples));
