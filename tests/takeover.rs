@@ -292,6 +292,20 @@ fn a_takeover_that_cannot_work_is_refused_before_any_change() {
 }
 
 #[test]
+fn a_sequence_with_its_own_function_stops_a_takeover_before_any_change() {
+    let database = database();
+    let mut client = database.connect();
+    client.run(G_SYS);
+    database.seqdb(&["create", "own", "--function"]).ok();
+    for (row, remedy) in [("'new', 5, TRUE", "column 'function'"), ("'OWN', 5, NULL", "--function=false")] {
+        let query = format!("SELECT 'plain' AS name, 5 AS start, NULL AS `function` UNION ALL SELECT {row}");
+        database.seqdb(&["import", "--query", &query, "--replace-function=g_sys_seq_nextval"]).refuses(remedy);
+    }
+    assert_eq!(client.number("SELECT COUNT(*) FROM seq_sequences"), 1);
+    assert_eq!((client.number("SELECT seq_next_own()"), client.number(CALL)), (1, 100_000_000));
+}
+
+#[test]
 fn the_skip_stays_short_of_the_end() {
     let database = database();
     let mut client = database.connect();

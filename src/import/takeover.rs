@@ -1,9 +1,11 @@
 //! Moves a function's callers to seqdb while they run: import, replace the function, and hold its callers until
 //! the old table has been imported for the last time.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use mysql_async::prelude::Queryable;
 use tokio::time::sleep;
 
 use super::function::{Function, STAMP, Type};
@@ -20,6 +22,8 @@ const OBSERVATION: Duration = Duration::from_secs(1);
 /// The old function's callers may overwrite each other's progress, so a row in use can be behind what
 /// it has issued. This many more of its values are skipped.
 const RACING_MARGIN: i128 = 1000;
+
+const WITH_OWN_FUNCTION: &str = "SELECT HEX(name_key) FROM seq_definition WHERE slot = -1";
 
 /// A takeover that has passed every check.
 pub struct Takeover {
@@ -71,6 +75,22 @@ impl Takeover {
             "{} would pass its argument as a sequence's name, and reach no key: give each counter a name of its own",
             self.function
         );
+        let with_function: HashSet<String> = session.conn.query(WITH_OWN_FUNCTION).await?.into_iter().collect();
+        for (row, outcome) in import.rows.iter().zip(&import.outcomes) {
+            let unreachable = || format!("{} cannot reach a sequence with a function of its own", self.function);
+            ensure!(
+                row.options.function != Some(true),
+                "{}, which the query asks for '{}': leave out the column 'function'",
+                unreachable(),
+                row.name
+            );
+            ensure!(
+                !with_function.contains(&outcome.name_key),
+                "{}, as '{}' is: leave it out of the query, or first move it back with seqdb alter --function=false",
+                unreachable(),
+                row.name
+            );
+        }
         Ok(import)
     }
 
