@@ -1,7 +1,5 @@
 //! `doctor` and `list` tell of trouble before callers meet it.
 
-use std::process::Command;
-
 use crate::common::*;
 
 #[test]
@@ -36,30 +34,6 @@ fn a_counter_that_fell_behind() {
     );
     assert_eq!(follow_doctor(&database, "1"), ["seqdb setval n LAST_VALUE"]);
     assert_eq!(database.connect().next("n"), 2);
-}
-
-/// Pastes each command that `doctor` prints, with the value where it asks for one. That must heal everything.
-fn follow_doctor(database: &Database, value: &str) -> Vec<String> {
-    let printed = database.seqdb(&["doctor"]).exits(1).stdout;
-    let remedies = printed.lines().filter(|line| line.starts_with("action: ")).map(|line| {
-        let start = line.find(": seqdb ").or(line.find(": CALL ")).expect(line);
-        line[start + 2..].to_string()
-    });
-    let remedies = Vec::from_iter(remedies);
-    for remedy in &remedies {
-        let pasted =
-            ["LAST_VALUE", "NEW_MAX", "NEW_MIN"].iter().fold(remedy.clone(), |it, blank| it.replace(blank, value));
-        if pasted.starts_with("CALL ") {
-            database.connect().run(&pasted);
-        } else {
-            let mut shell = Command::new("sh");
-            shell.env("SEQDB_NO_DEFAULTS", "1");
-            shell.args(["-c", &pasted.replacen("seqdb", r#""$0""#, 1), env!("CARGO_BIN_EXE_seqdb")]);
-            Outcome::of(shell.env("DATABASE_URL", &database.url).current_dir(database.folder.path())).ok();
-        }
-    }
-    database.seqdb(&["doctor"]).ok();
-    remedies
 }
 
 #[test]

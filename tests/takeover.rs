@@ -1,7 +1,6 @@
 //! `--replace-function` fixes a running application: no failed call, and no value twice.
 
 use std::collections::HashSet;
-use std::process::Command;
 
 use crate::common::*;
 use crate::import::from_manual;
@@ -29,13 +28,10 @@ fn old_application(database: &Database) -> String {
 
 /// Pastes the command that `doctor` prints for a problem into a shell.
 #[track_caller]
-fn follow_doctor(database: &Database, problem: &str) {
+fn mend_takeover(database: &Database, problem: &str) {
     let findings = database.seqdb(&["doctor"]).exits(1).says(problem).stdout;
     let finding = findings.lines().find(|line| line.contains(problem)).unwrap();
-    let script = format!(r#""$0" {}"#, finding.split_once(": run seqdb ").unwrap().1);
-    let mut shell = Command::new("sh");
-    shell.env("SEQDB_NO_DEFAULTS", "1");
-    Outcome::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_seqdb")]).env("DATABASE_URL", &database.url)).ok();
+    paste(database, finding.split_once(": run ").unwrap().1).ok();
     database.seqdb(&["doctor"]).ok();
 }
 
@@ -100,7 +96,7 @@ fn after_an_interruption_callers_get_errors_and_not_old_values() {
         issued.push(old_caller.number(CALL));
         database.seqdb_at(&url, &REPLACE).exits(2);
         issued.extend(old_caller.try_number(CALL));
-        follow_doctor(&database, "in the middle of a takeover");
+        mend_takeover(&database, "in the middle of a takeover");
         issued.push(app.number(CALL));
         assert_no_repeats(last, issued);
     }
@@ -237,7 +233,7 @@ fn every_command_knows_each_of_several_functions() {
     database.seqdb(&["uninstall", "--yes"]).refuses("g_sys_seq_nextval depends").refuses("Jo's `$code depends");
 
     client.run(CODES);
-    follow_doctor(&database, "Jo's `$code no longer calls seqdb");
+    mend_takeover(&database, "Jo's `$code no longer calls seqdb");
     assert_eq!(client.text(CODE), "B0043");
 
     client.run("DROP FUNCTION `Jo's ``$code`");

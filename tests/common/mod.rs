@@ -10,6 +10,7 @@ mod load;
 mod orders;
 mod pair;
 mod proxy;
+mod remedies;
 mod server;
 mod tool;
 
@@ -23,6 +24,7 @@ pub use load::*;
 pub use orders::*;
 pub use pair::*;
 pub use proxy::*;
+pub use remedies::*;
 pub use server::*;
 pub use tool::*;
 
