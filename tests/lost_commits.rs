@@ -13,7 +13,7 @@ fn make_commits_to_lose(client: &mut Client) -> [i64; 5] {
     draw_from_each(client)
 }
 
-/// Follows the runbook in docs/guarantees.md.
+/// Follows the runbook in docs/recovery.md.
 fn mend(database: &Database, client: &mut Client, lost: [i64; 5]) {
     for (value, last) in draw_from_each(client).into_iter().zip(lost) {
         assert!(value <= last, "nothing was lost");

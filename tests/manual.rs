@@ -1,4 +1,4 @@
-//! The `sql` blocks of the manual run, and give the results that they show.
+//! The `sql` blocks of the manual run, and give the results that they show. Its links resolve.
 //!
 //! A page's blocks run in order on one new database, on 15 January 2027. A statement ends with the
 //! semicolon that ends its line, or that a comment follows. After a SELECT, the comment is the
@@ -12,6 +12,7 @@ use std::process::Command;
 
 use mysql::prelude::Queryable;
 use mysql::{Error, Row};
+use regex::Regex;
 
 use crate::common::*;
 
@@ -104,5 +105,31 @@ fn the_invoice_guide_is_true() {
 
 #[test]
 fn the_introductions_are_true() {
-    ["docs/kinds.md", "README.md"].into_iter().for_each(check);
+    ["README.md", "docs/first-steps.md", "docs/kinds.md", "docs/clients.md"].into_iter().for_each(check);
+}
+
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let prose = page.split("```").step_by(2).flat_map(str::lines);
+    let headings = prose.filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#').trim());
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !" -_".contains(letter);
+    headings.map(|heading| heading.to_lowercase().replace(is_dropped, "").replace(' ', "-")).collect()
+}
+
+#[test]
+fn every_link_resolves() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
+    let pages = std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.chain(["README.md", "CHANGELOG.md"].map(repository));
+    let mut broken = Vec::new();
+    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+        for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let has = |anchor: &str| anchors(&std::fs::read_to_string(&target).unwrap()).contains(&anchor.into());
+            if !target.exists() || found.get(2).is_some_and(|anchor| !has(anchor.as_str())) {
+                broken.push(format!("{}: {}", page.display(), &found[0]));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
