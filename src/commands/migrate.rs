@@ -23,8 +23,8 @@ pub struct Arguments {
     /// The file of sequences [default: ./seqdb.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Put a lost table back empty, although values may then repeat. First give each sequence in the
-    /// file a start past your data, and take dropped ones out. Afterwards run seqdb audit --catch-up
+    /// Put a lost table back empty, although values may then repeat. In the file, first give each sequence
+    /// without a reset a start past your data, and take dropped ones out. Afterwards run seqdb audit --catch-up
     #[arg(long)]
     accept_loss: bool,
 }
