@@ -104,3 +104,22 @@ fn each_period_and_key_starts_afresh() {
         assert_eq!([client.next(reset), client.next_for(reset, "shop")], [200, 200]);
     }
 }
+
+#[test]
+fn a_refused_code_draws_nothing_even_where_a_function_catches_the_error() {
+    let mut client = database().connect();
+    client.create("bare", r#"{"gapless": true, "reset": "yearly"}"#);
+    client.create("keyed", r#"{"gapless": true, "format": "{key}-{n}"}"#);
+    client.run(
+        "CREATE FUNCTION fall_back(p_name TEXT) RETURNS TEXT READS SQL DATA BEGIN
+           DECLARE v_code TEXT;
+           DECLARE CONTINUE HANDLER FOR SQLSTATE '22023' BEGIN END;
+           SET v_code = seq_nextcode(p_name);
+           SET v_code = seq_nextcode_for(p_name, ' ');
+           RETURN IFNULL(v_code, seq_nextval(p_name));
+         END",
+    );
+    for name in ["bare", "keyed"] {
+        assert_eq!([(); 3].map(|()| client.text(&format!("SELECT fall_back('{name}')"))), ["1", "2", "3"]);
+    }
+}

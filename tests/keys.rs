@@ -73,9 +73,7 @@ fn waiters_go_on_when_the_creator_of_a_key_rolls_back() {
         };
         let values = std::thread::scope(|scope| {
             let waiters = scope.spawn(|| database.at_once(2, wait));
-            database.wait_for_lock_waiters(1);
-            // The second waits at a user lock or, where plain reads lock, at the gate too.
-            std::thread::sleep(std::time::Duration::from_millis(300));
+            database.wait_for_lock_waiters(2);
             creator.run("ROLLBACK");
             waiters.join().unwrap()
         });
@@ -148,4 +146,35 @@ fn transactions_that_open_different_counters_do_not_wait_for_each_other() {
         }
         clients.iter_mut().for_each(|client| client.run("COMMIT"));
     }
+}
+
+#[test]
+fn a_caller_draws_again_after_a_savepoint_while_another_waits_for_the_same_new_key() {
+    let database = database();
+    let (mut holder, mut waiter) = (database.connect(), database.connect());
+    holder.create("s", r#"{"gapless": true}"#);
+    for client in [&mut holder, &mut waiter] {
+        client.run("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    }
+    database.connect().next_for("s", "k");
+    holder.run("SAVEPOINT p; SELECT seq_nextval_for('s', 'k'); ROLLBACK TO p");
+    let waiting = std::thread::spawn(move || waiter.next_for("s", "k"));
+    database.wait_for_lock_waiters(1);
+    assert_eq!(holder.next_for("s", "k"), 2);
+    holder.run("COMMIT");
+    assert_eq!(waiting.join().unwrap(), 3);
+}
+
+#[test]
+fn a_waiter_that_gave_up_holds_up_no_later_first_use() {
+    let database = database();
+    let [mut maker, mut quitter, mut later] = [(); 3].map(|()| database.connect());
+    maker.create("s", r#"{"gapless": true}"#);
+    maker.run("BEGIN; SELECT seq_nextval_for('s', 'k')");
+    quitter.run("SET innodb_lock_wait_timeout = 1");
+    assert_eq!(quitter.error("SELECT seq_nextval_for('s', 'k')").code, 1205);
+    maker.run("ROLLBACK");
+    // The client gives up long before this.
+    later.run("SET innodb_lock_wait_timeout = 3600");
+    assert_eq!(later.next_for("s", "k"), 1);
 }

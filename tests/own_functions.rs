@@ -79,6 +79,24 @@ fn a_rollback_an_unsafe_session_and_an_emptied_table_repeat_nothing() {
 }
 
 #[test]
+fn the_callers_last_insert_id_is_never_taken_for_a_ticket() {
+    let database = with_own_sequences();
+    database.seqdb(&["create", "laps", "--function", "--cache", "4", "--max", "10", "--cycle"]).ok();
+    let mut client = database.connect();
+    let ticket = client.number("SELECT base_ticket FROM seq_definition WHERE name = 'Plain'");
+    for expected in 1..=3 {
+        let mut client = database.connect();
+        client.run(&format!("SELECT seq_next_cached(); DO LAST_INSERT_ID({ticket})"));
+        assert_eq!(client.one::<(i64, i64)>("SELECT seq_next_plain(), LAST_INSERT_ID()"), (expected, ticket));
+    }
+    assert_eq!([(); 5].map(|()| client.number("SELECT seq_range_laps(3)")), [1, 5, 1, 5, 1]);
+
+    client.run("SELECT seq_next_plain(); BEGIN");
+    client.is_refused("SELECT seq_range_plain(2)", BAD_ARGUMENT, "cache of 1");
+    assert_eq!(database.connect().never_wait().number("SELECT seq_next_plain()"), 5);
+}
+
+#[test]
 fn only_the_tool_makes_moves_or_removes_them() {
     let database = with_own_sequences();
     let mut client = database.connect();

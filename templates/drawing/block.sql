@@ -25,6 +25,6 @@ IF LOCATE(v_epoch, v_last) THEN
   -- If the block's ticket was rolled back, so was the note. A promoted replica would give that block out again.
   {{ sql::on_newest_rows() }} SELECT block INTO v_block FROM seq_lane
   WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND ({{ last }} - v_end) * v_step <= 0
-    AND ({{ last }} - {{ memory::field("v_last", "first") }}) / v_step < v_cache_size LIMIT 1 LOCK IN SHARE MODE;
+    AND ({{ last }} - {{ memory::field("v_last", "first") }}) / v_step < v_cache_size LIMIT 1;
 END IF;
 {%- endmacro %}

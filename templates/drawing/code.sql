@@ -19,6 +19,11 @@ DECLARE v_fiscal_start CHAR(5) CHARACTER SET ascii;
 v_code, v_width, v_fiscal_start, v_shown_key, v_date
 {%- endmacro %}
 
+{# Reads seq_definition's columns. #}
+{% macro is_impossible(key) -%}
+(code_pattern IS NULL OR LOCATE({{ document::mark("key") }}, code_pattern) AND LENGTH({{ key }}) = 0)
+{%- endmacro %}
+
 {% macro missing_key() -%}
 WHEN LENGTH(v_shown_key) = 0 AND LOCATE({{ document::mark("key") }}, v_code)
   THEN 'has {key} in its format: call seq_nextcode_for with a key'

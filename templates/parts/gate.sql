@@ -20,13 +20,12 @@
 {# Reads v_id, v_period and v_seen, which is NULL where the caller could not look for the mark. #}
 {% macro pass_for(key) -%}
 SET v_gate = IF({{ key }} = '', 0, CRC32(CONCAT(v_period, {{ key }})) | 1);
-IF v_seen IS NULL OR v_gate = 0 THEN
-  -- Where every draw must pass a gate, it is one of those made in advance.
-  {{ pass("v_gate >> 24 << 24") }}
-ELSE
-  -- The counter gets a gate of its own. A rollback removes that, so a user lock lets only one caller wait there.
-  DO GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), @@innodb_lock_wait_timeout);
-  {{ pass("v_gate") }}
+IF IF(v_seen IS NULL OR v_gate = 0, FALSE, GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), 1)) THEN
+  -- The counter gets a gate of its own. A rollback removes that, so the user lock lets only one caller wait there.
+  {{ sql::on_newest_rows() }} INSERT IGNORE INTO seq_gate VALUES (v_id, v_gate);
   DO RELEASE_LOCK(CONCAT('seq_gate_', v_id ^ v_gate));
+ELSE
+  -- Other waiters, and callers who pass a gate on every draw, share those that were made in advance.
+  {{ pass("v_gate >> 24 << 24") }}
 END IF;
 {%- endmacro %}

@@ -17,6 +17,7 @@ BEGIN draw: BEGIN
   -- Without p_value, the function is to draw a ticket in v_lane and call again.
   DECLARE v_name_key VARBINARY(50) DEFAULT p_name;
   DECLARE v_tag BIGINT DEFAULT {{ memory::tag() }};
+  DECLARE v_has_ticket BOOLEAN DEFAULT v_lane IS NOT NULL;
   DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
   DECLARE v_last, v_block VARBINARY(128);
@@ -24,8 +25,8 @@ BEGIN draw: BEGIN
 
   {{ memory::bring_out_record() }}
   {{ sql::on_newest_rows() }} SELECT {{ definition::rules() }}, cache_size, epoch, floor_value, base_ticket,
-    IF(cache_size > 1 AND v_lane IS NULL, @seq_last, NULL), IFNULL(v_lane, @seq_lane), v_lane IS NOT NULL
-  INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket, v_last, v_lane, v_ticket
+    IF(cache_size > 1 AND NOT v_has_ticket, @seq_last, NULL), IFNULL(v_lane, @seq_lane)
+  INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket, v_last, v_lane
   FROM {{ definition::locked_row() }};
   IF p_count = 1 IS NOT TRUE THEN
     BEGIN
@@ -40,7 +41,7 @@ BEGIN draw: BEGIN
 
   IF v_block IS NULL THEN
     {% call refuse::if_unable_to_write("NOT v_slot <=> -1") %}'has no function of its own: call seq_nextval'{% endcall %}
-    IF NOT v_ticket THEN
+    IF NOT v_has_ticket THEN
       {{ lane::claim() }}
       LEAVE draw;
     END IF;

@@ -4,8 +4,7 @@
 {% import "drawing/definition.sql" as definition %}
 {% import "drawing/refusals.sql" as refuse %}
 
-{# The body of seq_format, through which every drawn code goes. A refusal here fails the caller's
-   statement, and so gives a gapless value back. #}
+{# The body of seq_format, through which every drawn code goes. #}
 CREATE FUNCTION seq_spell(p_name {{ sql::text() }}, p_key {{ sql::text() }}, p_date DATE, p_value DECIMAL(19))
 RETURNS {{ public::code_type() }}
 {{ sql::drawing() }}

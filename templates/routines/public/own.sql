@@ -6,7 +6,7 @@ CREATE FUNCTION {% if ranged %}seq_range_{{ name }}(p_count BIGINT){% else %}seq
 RETURNS BIGINT
 {{ sql::drawing() }}
 BEGIN
-  DECLARE v_lane INT DEFAULT IF(@@insert_id = 0, @seq_lane_of_{{ name }}, NULL);
+  DECLARE v_lane INT{% if !ranged %} DEFAULT IF(@@insert_id = 0, @seq_lane_of_{{ name }}, NULL){% endif %};
   DECLARE v_value, v_kept BIGINT;
   DECLARE v_tries INT DEFAULT 0;
   -- The procedure is missing only in mid-upgrade, when its standby holds the new body.
