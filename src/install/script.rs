@@ -108,15 +108,15 @@ fn opening(state: &State, release: &Release, plan: &Plan) -> String {
 }
 
 fn in_comment(words: impl IntoIterator<Item = impl ToString>) -> String {
-    wrapped(words.into_iter().map(|word| word.to_string()).collect(), "\n--   ")
+    wrapped(words.into_iter().map(|word| word.to_string()).collect(), 6, "\n--   ")
 }
 
 fn quoted(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    wrapped(words.into_iter().map(|word| format!("'{}'", word.as_ref())).collect(), "\n      ")
+    wrapped(words.into_iter().map(|word| format!("'{}'", word.as_ref())).collect(), 10, "\n      ")
 }
 
-fn wrapped(words: Vec<String>, line_break: &str) -> String {
-    Vec::from_iter(words.chunks(6).map(|line| line.join(", "))).join(&format!(",{line_break}"))
+fn wrapped(words: Vec<String>, per_line: usize, line_break: &str) -> String {
+    Vec::from_iter(words.chunks(per_line).map(|line| line.join(", "))).join(&format!(",{line_break}"))
 }
 
 /// For the mysql client, which must be told where a routine ends.
@@ -130,14 +130,12 @@ pub fn plain(statements: &[String]) -> String {
     joined(&statements[0], &statements[1..], ";")
 }
 
-/// A blank line sets off each statement of several lines.
+/// A blank line comes before each comment, and before each object that takes several lines to create.
 fn joined(first: &str, rest: &[String], delimiter: &str) -> String {
     let mut script = format!("{first}{delimiter}\n");
-    let mut was_long = first.contains('\n');
     for statement in rest {
-        let is_long = statement.contains('\n');
-        script += &format!("{}{statement}{delimiter}\n", if was_long || is_long { "\n" } else { "" });
-        was_long = is_long;
+        let stands_apart = statement.starts_with("-- ") || statement.starts_with("CREATE") && statement.contains('\n');
+        script += &format!("{}{statement}{delimiter}\n", if stands_apart { "\n" } else { "" });
     }
     script
 }

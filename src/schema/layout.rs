@@ -11,7 +11,8 @@ static OPENS_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
 static CLOSES_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(END( IF| WHILE| CASE|; END)?;?$|UNTIL )").expect("a valid pattern"));
 
-/// Indents by nesting, because a macro does not know the depth at which it is used.
+/// Indents by nesting, because a macro does not know the depth at which it is used, and askama cannot
+/// apply a filter to a macro call. This is only for readers: no checksum depends on it.
 pub fn tidy(sql: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     let mut depth: usize = 0;

@@ -91,7 +91,7 @@ impl Routine {
 
     fn create_as(&self, name: &str, version: u32) -> String {
         let Self { kind, signature, body, .. } = self;
-        format!("CREATE {kind} {name}{signature}\nCOMMENT '{}'\n{body}", self.stamp(version))
+        format!("CREATE {kind} {name}{signature} COMMENT '{}'\n{body}", self.stamp(version))
     }
 
     pub fn drop(&self) -> String {
