@@ -28,7 +28,7 @@ fn under_clients_that_draw_an_id_and_a_gapless_number_in_either_order() {
         let values = [first, client.try_number(draws[1])?];
         client.try_run("COMMIT").map(|()| values[index % 2])
     };
-    assert_no_repeats("ids", while_calling(&database.url, 4, call, || grow(&database)).all_succeeded().values);
+    assert_no_repeats("ids", while_calling(&database.url, 8, call, || grow(&database)).all_succeeded().values);
 }
 
 #[test]
@@ -37,7 +37,8 @@ fn under_callers_who_draw_through_a_view_or_hold_a_lock_of_their_own() {
     database.connect().run("CREATE VIEW next_id AS SELECT seq_nextval('n0') AS id");
     let call = |index: usize, client: &mut Client| {
         if index < 4 {
-            return client.try_number("SELECT id FROM next_id");
+            // Only a connection that has not called before would notice a missing function.
+            return database.connect().try_number("SELECT id FROM next_id");
         }
         client.try_run("START TRANSACTION; SELECT GET_LOCK(DATABASE(), 60)")?;
         let value = client.try_number("SELECT seq_nextval('n0')");

@@ -3,6 +3,10 @@
 //! A change waits for the transactions that use its object, and new callers queue behind it. If one
 //! of those holds a row that an earlier caller wants, nobody moves, and the server sees no deadlock.
 //! So a second connection calls off a wait after a moment, and the change is tried again and again.
+//!
+//! Busy callers that draw an id and a gapless number in either order would win every time. So between
+//! runs of tries they are made to line up. Those who draw the gapless number first then get to
+//! it first, and once they are through, the others can finish with the change waiting behind them.
 
 use std::time::{Duration, Instant};
 
@@ -15,9 +19,16 @@ use tokio::time::{sleep, timeout};
 use crate::connect::{Patience, Session, errors};
 use crate::schema::{INSTALL_LOCK, Routine, or_replace};
 
-const SHORT_WAIT: Duration = Duration::from_millis(60);
+/// A run of tries, in milliseconds. They grow, because a longer line of callers takes longer to finish.
+const SHORT_WAITS: [u64; 8] = [30, 30, 40, 50, 60, 80, 100, 130];
+/// Every draw reads this table, so only transactions that have yet to draw queue behind this
+/// statement. It then fails, and changes nothing.
+const LINE_UP: &str = "CREATE VIEW seq_definition AS SELECT no_such_column";
+const LINE_UP_WAIT: Duration = Duration::from_millis(250);
+/// Lets callers catch up between runs of tries.
+const REST: Duration = Duration::from_millis(250);
 /// After short waits for this long comes one of a second, which lets slower transactions end.
-const ROUND: Duration = Duration::from_millis(2500);
+const ROUND: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(2);
 const QUERY_INTERRUPTED: u16 = 1317;
 
@@ -76,18 +87,10 @@ impl<'a> Ddl<'a> {
     async fn keep_trying(&mut self, statement: &str, follower: Option<Follower<'_>>) -> Result<()> {
         let Some(helpers) = &mut self.helpers else { return self.session.run_patiently(statement).await };
         let mut patience = Patience::begin(self.session).await?;
-        let mut round = Instant::now();
-        loop {
-            let is_short = round.elapsed() < ROUND;
-            match helpers.attempt(&mut self.session.conn, statement, follower, is_short).await {
-                Ok(true) => return Ok(()),
-                Ok(false) => sleep(Duration::from_millis(fastrand::u64(5..40))).await,
-                Err(error) => {
-                    patience.pause(self.session, error).await?;
-                    round = Instant::now();
-                }
-            }
+        while let Err(error) = helpers.round(&mut self.session.conn, statement, follower).await {
+            patience.pause(self.session, error).await?;
         }
+        Ok(())
     }
 }
 
@@ -109,13 +112,27 @@ impl Helpers {
         Ok(Self { watcher, creator, session_id, creator_id })
     }
 
-    /// Gives false if the wait was called off.
+    async fn round(&mut self, conn: &mut Conn, statement: &str, follower: Option<Follower<'_>>) -> Result<()> {
+        let start = Instant::now();
+        while start.elapsed() < ROUND {
+            for wait in SHORT_WAITS.map(Duration::from_millis) {
+                if self.attempt(conn, statement, follower, Some(wait)).await? {
+                    return Ok(());
+                }
+            }
+            sleep(REST).await;
+            let _always_fails = self.attempt(conn, LINE_UP, None, Some(LINE_UP_WAIT)).await;
+        }
+        self.attempt(conn, statement, follower, None).await.map(drop)
+    }
+
+    /// Gives false if the wait was called off. Without a limit, it lasts for `lock_wait_timeout`.
     async fn attempt(
         &mut self,
         conn: &mut Conn,
         statement: &str,
         follower: Option<Follower<'_>>,
-        is_short: bool,
+        limit: Option<Duration>,
     ) -> Result<bool> {
         let Self { watcher, creator, session_id, creator_id } = self;
         if let Some(Follower { obstacle, .. }) = follower {
@@ -142,8 +159,7 @@ impl Helpers {
                 }
                 watcher.query_drop("ROLLBACK").await?;
             }
-            let call_off = is_short
-                && timeout(SHORT_WAIT, ended.wait()).await.is_err()
+            let call_off = timeout(limit.unwrap_or(Duration::MAX), ended.wait()).await.is_err()
                 && is_queued(watcher, *session_id, &ended).await?;
             if call_off {
                 watcher.query_drop(format!("KILL QUERY {session_id}")).await?;
