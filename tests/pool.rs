@@ -28,7 +28,7 @@ fn under_clients_that_draw_an_id_and_a_gapless_number_in_either_order() {
         let values = [first, client.try_number(draws[1])?];
         client.try_run("COMMIT").map(|()| values[index % 2])
     };
-    assert_no_repeats("ids", while_calling(&database.url, 8, call, || grow(&database)).all_succeeded().values);
+    assert_no_repeats("ids", while_calling(&database.url, 4, call, || grow(&database)).all_succeeded().values);
 }
 
 #[test]

@@ -31,7 +31,7 @@ use state::State;
 use crate::connect::Session;
 use crate::schema::{INSTALL_LOCK, OwnName, Release, Routine};
 
-/// Each change to a routine makes callers prepare their statements anew, and MySQL fails a
+/// Each change to a routine or table makes callers prepare their statements anew, and MySQL fails a
 /// statement that has to do so three times running (error 1615).
 const PAUSE_BETWEEN_CHANGES: Duration = Duration::from_millis(100);
 
@@ -135,7 +135,7 @@ async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work, is_live: boo
             }
             ddl.create(routine, release.version).await
         }
-        Work::Drop(statement) => {
+        Work::Change(statement) => {
             pause().await;
             ddl.run(statement).await
         }

@@ -33,11 +33,12 @@ pub fn statements_from(origin: Origin, release: &Release, goal: Goal) -> Vec<Str
     let plan = Plan::new(&state, release, goal);
     let plan = plan.expect("an assumed state that is neither newer nor foreign");
     let mut script: Vec<String> = split_statements(&opening(&state, release, &plan)).map(String::from).collect();
-    for statement in plan.steps.iter().flat_map(|step| &step.work).flat_map(|work| spell(work, release.version)) {
-        let creates_routine = statement.starts_with("CREATE FUNCTION") || statement.starts_with("CREATE PROCEDURE");
-        script.push(statement);
-        if plan.is_live && creates_routine {
-            script.push(format!("DO SLEEP({})", PAUSE_BETWEEN_CHANGES.as_secs_f32()));
+    for work in plan.steps.iter().flat_map(|step| &step.work) {
+        for statement in spell(work, release.version) {
+            script.push(statement);
+            if plan.is_live && !matches!(work, Work::Sql(_) | Work::RunMigrations(_)) {
+                script.push(format!("DO SLEEP({})", PAUSE_BETWEEN_CHANGES.as_secs_f32()));
+            }
         }
     }
     script.extend(split_statements(&render!("script/closing.sql")).map(String::from));
@@ -47,7 +48,7 @@ pub fn statements_from(origin: Origin, release: &Release, goal: Goal) -> Vec<Str
 fn spell(work: &Work, version: u32) -> Vec<String> {
     let replace = |routine: &Routine| vec![routine.drop(), routine.create(version)];
     match work {
-        Work::Sql(statement) | Work::Drop(statement) => vec![statement.clone()],
+        Work::Sql(statement) | Work::Change(statement) => vec![statement.clone()],
         Work::RecordMigrations(migrations) => migrations.iter().map(record).collect(),
         Work::RunMigrations(migrations) => (migrations.iter())
             .flat_map(|it| split_statements(it.sql().unwrap_or_default()).map(String::from).chain([record(it)]))

@@ -80,7 +80,7 @@ impl Tickets {
     }
 
     /// Makes the change with this index, if it is the table's next one.
-    pub fn change(&self, table: &str, index: usize) -> Vec<String> {
+    pub fn change(&self, table: &str, index: usize) -> [String; 3] {
         let clause = self.expansions.iter().chain(&self.contractions).nth(index).expect("a change that is declared");
         let (before, after) = (table_comment(index), table_comment(index + 1));
         let choice = format!(
@@ -88,7 +88,7 @@ impl Tickets {
              WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = '{table}' AND TABLE_COMMENT = '{before}'),\n  \
              \"ALTER TABLE {table} {clause}, COMMENT = '{after}'\", 'DO 0')"
         );
-        vec![choice, "PREPARE seq_statement FROM @seq_statement".into(), "EXECUTE seq_statement".into()]
+        [choice, "PREPARE seq_statement FROM @seq_statement".into(), "EXECUTE seq_statement".into()]
     }
 }
 

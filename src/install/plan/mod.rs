@@ -40,8 +40,8 @@ pub enum Work {
     Replace(Routine),
     /// Replaces an inner function while its standby holds the new body, so that one of them is always whole.
     Swap(Routine),
-    /// A statement that drops a routine.
-    Drop(String),
+    /// Any other statement after which callers must prepare theirs anew.
+    Change(String),
     SaveGrants(String),
     RestoreGrants,
 }

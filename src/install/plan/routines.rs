@@ -121,7 +121,7 @@ impl Planner<'_> {
         let obsolete = &obsolete - &routines.iter().map(|routine| (routine.kind, &*routine.name)).collect();
         let work = obsolete.iter().map(|(kind, name)| format!("DROP {kind} IF EXISTS {}", sql_identifier(name)));
         let names = listed(obsolete.iter().map(|(_, name)| *name).collect());
-        self.add(format!("drop obsolete {names}"), work.map(Work::Drop));
+        self.add(format!("drop obsolete {names}"), work.map(Work::Change));
     }
 }
 
@@ -154,7 +154,7 @@ fn mend(routine: &Routine, fault: &Fault, dialect: Dialect, version: u32) -> Vec
     match (fault, routine.role, dialect) {
         // Callers may be living on the standby, so this is no time for a swap.
         (Fault::Missing, ..) => vec![Work::Create(routine)],
-        (Fault::OtherSecurity, ..) => vec![Work::Sql(routine.alter_security(version))],
+        (Fault::OtherSecurity, ..) => vec![Work::Change(routine.alter_security(version))],
         (_, Role::Inner, Dialect::MySql) => vec![Work::Swap(routine)],
         (_, Role::Public, Dialect::MySql) => vec![Work::SaveGrants(name), Work::Replace(routine), Work::RestoreGrants],
         _ => vec![Work::Replace(routine)],

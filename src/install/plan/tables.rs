@@ -49,7 +49,7 @@ impl Planner<'_> {
         let mut work = Vec::new();
         for procedure in self.upgrades.iter().filter_map(|upgrade| upgrade.contract.clone()) {
             let (call, drop) = (format!("CALL {}()", procedure.name), procedure.drop());
-            work.extend([Work::Replace(procedure), Work::Sql(call), Work::Drop(drop)]);
+            work.extend([Work::Replace(procedure), Work::Sql(call), Work::Change(drop)]);
         }
         if !self.upgrades.is_empty() {
             let version = self.release.last_migration();
@@ -129,7 +129,9 @@ impl Planner<'_> {
                 _ => 0,
             };
             let due = changes.clone().filter(|&index| index >= changes_made);
-            work.extend(due.flat_map(|index| self.release.tickets.change(&table, index)).map(Work::Sql));
+            for [choose, prepare, execute] in due.map(|index| self.release.tickets.change(&table, index)) {
+                work.extend([Work::Sql(choose), Work::Sql(prepare), Work::Change(execute)]);
+            }
         }
         self.plan.alters_tables |= !work.is_empty();
         self.add("change the layout of the ticket tables".into(), work);
