@@ -108,6 +108,7 @@ impl Helpers {
         }
         // Longer than the DROP before it waits, so that it cannot time out just as that goes through.
         creator.query_drop("SET lock_wait_timeout = 5").await?;
+        creator.query_drop(format!("DO GET_LOCK({}, 0)", creators_lock())).await?;
         let creator_id = connection_id(&mut creator).await?;
         Ok(Self { watcher, creator, session_id, creator_id })
     }
@@ -175,6 +176,15 @@ impl Helpers {
             (first, _) => Ok(first.and(second).map(|()| true)?),
         }
     }
+}
+
+fn creators_lock() -> String {
+    format!("CONCAT({INSTALL_LOCK}, '_creator')")
+}
+
+/// The server goes on with the CREATE of a run that was killed, even after that run has lost its turn.
+pub async fn await_earlier_helpers(conn: &mut Conn) -> Result<()> {
+    Ok(conn.query_drop(format!("DO GET_LOCK({0}, 10), RELEASE_LOCK({0})", creators_lock())).await?)
 }
 
 async fn run(conn: &mut Conn, statement: &str, ended: &SetOnce<bool>) -> Result<(), mysql_async::Error> {
