@@ -13,6 +13,7 @@ fn rendered(arguments: &[&str]) -> Outcome {
 #[test]
 fn the_checked_in_script_matches_the_templates() {
     assert!(script() == rendered(&[]).stdout, "run: cargo run -q -- render > sql/install.sql");
+    assert!(script().lines().count() < 2500, "the script is too long for a DBA to approve");
 }
 
 #[test]

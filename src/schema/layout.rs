@@ -1,11 +1,12 @@
 //! The layout of rendered SQL.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 static OPENS_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^((BEGIN )?\w+: )?(BEGIN|REPEAT|CASE)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE$)")
+    Regex::new(r"^(BEGIN .*[:;] |\w+: )?(BEGIN|REPEAT|CASE)$|^(IF |WHILE |CASE [^W]|WHEN \d+ THEN CASE$)")
         .expect("a valid pattern")
 });
 static CLOSES_BLOCK: LazyLock<Regex> =
@@ -24,7 +25,8 @@ pub fn tidy(sql: &str) -> String {
             }
             continue;
         }
-        let opens = (!in_statement || line.starts_with("BEGIN")) && OPENS_BLOCK.is_match(line);
+        let opens =
+            (!in_statement || line.starts_with("BEGIN")) && OPENS_BLOCK.is_match(line) && !line.ends_with(" END IF;");
         let is_branch = !in_statement && (line == "ELSE" || line.starts_with("ELSEIF "));
         if !in_statement && CLOSES_BLOCK.is_match(line) {
             depth = depth.saturating_sub(1);
@@ -39,6 +41,15 @@ pub fn tidy(sql: &str) -> String {
         in_statement = !is_whole && (!opens || code.starts_with("IF "));
     }
     lines.join("\n")
+}
+
+/// Leaves each comment in the first routine that has it, since macros bring theirs to every user.
+pub fn without_repeated_comments<'a>(bodies: impl Iterator<Item = &'a mut String>) {
+    let mut seen = HashSet::new();
+    for body in bodies {
+        let is_new = |line: &&str| !line.trim_start().starts_with("-- ") || seen.insert(line.trim().to_owned());
+        *body = Vec::from_iter(body.lines().filter(is_new)).join("\n");
+    }
 }
 
 /// Splits text that holds no compound statement, at the semicolons that end a line.

@@ -91,7 +91,8 @@ impl Routine {
 
     fn create_as(&self, name: &str, version: u32) -> String {
         let Self { kind, signature, body, .. } = self;
-        format!("CREATE {kind} {name}{signature} COMMENT '{}'\n{body}", self.stamp(version))
+        let line_break = if body.contains('\n') { "\n" } else { " " };
+        format!("CREATE {kind} {name}{signature} COMMENT '{}'{line_break}{body}", self.stamp(version))
     }
 
     pub fn drop(&self) -> String {

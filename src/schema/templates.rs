@@ -1,6 +1,6 @@
 //! The list of what is in `templates/`.
 
-use super::layout::tidy;
+use super::layout::{tidy, without_repeated_comments};
 use super::{Role, Routine};
 
 /// Renders one file, with the given variables in scope.
@@ -80,10 +80,15 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
         render!("routines/public/inspect.sql"),
         render!("routines/public/check_declaration.sql"),
     ];
-    [(Role::Inner, &inner[..]), (Role::Admin, &admin[..]), (Role::Public, &public[..])]
-        .into_iter()
-        .flat_map(|(role, files)| files.iter().map(move |sql| Routine::parse(role, sql)))
-        .collect()
+    let mut routines: Vec<Routine> =
+        [(Role::Inner, &inner[..]), (Role::Admin, &admin[..]), (Role::Public, &public[..])]
+            .into_iter()
+            .flat_map(|(role, files)| files.iter().map(move |sql| Routine::parse(role, sql)))
+            .collect();
+    let mut by_importance = Vec::from_iter(&mut routines);
+    by_importance.sort_by_key(|routine| routine.name != "seq_draw");
+    without_repeated_comments(by_importance.into_iter().map(|routine| &mut routine.body));
+    routines
 }
 
 pub fn views(ticket_tables: Vec<String>) -> Vec<String> {

@@ -8,8 +8,7 @@
 IF v_cache_size > 1 THEN
   -- The block is noted in the ticket's transaction, in words that no other block on any server has.
   SET v_block = CONCAT_WS(' ', v_epoch, v_value, UUID());
-  {{ sql::on_newest_rows() }} INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block)
-  ON DUPLICATE KEY UPDATE block = v_block;
+  {{ sql::on_newest_rows() }} INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block) ON DUPLICATE KEY UPDATE block = v_block;
 END IF;
 {%- endmacro %}
 

@@ -26,18 +26,14 @@ END IF;
 {%- endmacro %}
 
 {% macro wrap(last) -%}
-IF v_cycles AND ({{ last }} - v_end) * v_step > 0 THEN
-  SET v_value = v_origin;
-END IF;
+IF v_cycles AND ({{ last }} - v_end) * v_step > 0 THEN SET v_value = v_origin; END IF;
 {%- endmacro %}
 
 {# Sets v_value to the first of the values taken, of which `last` is the last. It is NULL if the
    counter is lost. Past the end, nothing is taken. #}
 {% macro take(key, last) -%}
 {%- let own_counter = *key == *"''" -%}
-IF v_period IS NULL THEN
-  CALL seq_fail('unsafe', p_name, {{ refuse::unknown_zone() }});
-END IF;
+IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, {{ refuse::unknown_zone() }}); END IF;
 REPEAT
   IF v_period <> ''{% if !own_counter %} OR {{ key }} <> ''{% endif %} THEN
     -- A counter is opened on first use. Its mark stays, so that a deleted counter is not opened again.
@@ -49,16 +45,14 @@ REPEAT
       BEGIN
         DECLARE EXIT HANDLER FOR 1062 BEGIN END;
         {% if own_counter %}{{ gate::pass("0") }}{% else %}{{ gate::pass_for(key) }}{% endif %}
-        {{ sql::on_newest_rows() }} INSERT INTO seq_mark (sequence_id, period, counter_key, was_set)
-        VALUES (v_id, v_period, {{ key }}, FALSE);
+        {{ sql::on_newest_rows() }} INSERT INTO seq_mark (sequence_id, period, counter_key, was_set) VALUES (v_id, v_period, {{ key }}, FALSE);
         INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
         VALUES (v_id, v_period, {{ key }}, v_base, FALSE);
       END;
     END IF;
   END IF;
   -- This function also writes the table, so the lock is exclusive: the next caller waits for our commit.
-  {{ sql::on_newest_rows() }} SELECT counter_value + issued * v_step INTO v_value
-  FROM seq_counter WHERE {{ is_row(key) }} LIMIT 1 LOCK IN SHARE MODE;
+  {{ sql::on_newest_rows() }} SELECT counter_value + issued * v_step INTO v_value FROM seq_counter WHERE {{ is_row(key) }} LIMIT 1 LOCK IN SHARE MODE;
   -- Under READ UNCOMMITTED, a mark that was seen may since have been rolled back.
 UNTIL v_value IS NOT NULL OR v_seen IS NOT TRUE END REPEAT;
 {{ wrap(last) }}

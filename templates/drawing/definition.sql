@@ -34,8 +34,7 @@ seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LI
 
 {# What every draw needs, as columns and as the variables that take them. #}
 {% macro rules() -%}
-IF(importing, NULL, id), slot, {{ math::origin(of="") }}, {{ math::end(of="") }},
-  step, cycles, base_value
+IF(importing, NULL, id), slot, {{ math::origin(of="") }}, {{ math::end(of="") }}, step, cycles, base_value
 {%- endmacro %}
 
 {% macro rule_variables() -%}

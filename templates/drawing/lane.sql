@@ -25,6 +25,5 @@ ON DUPLICATE KEY UPDATE kept_before = kept, kept = v_ticket;
 WHERE lane = v_lane AND subject = {{ subject }} AND kept_before < kept LIMIT 1 LOCK IN SHARE MODE;
 -- The caller may have released its user locks, or the cluster may have changed.
 SET @seq_lane = IF(IS_USED_LOCK(CONCAT('seq_lane_', v_lane)) = CONNECTION_ID()
-  AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment,
-  v_lane, NULL);
+  AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment, v_lane, NULL);
 {%- endmacro %}

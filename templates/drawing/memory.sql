@@ -37,8 +37,7 @@ IF NOT {{ is_current() }} THEN
       {{ caller() }}
     END IF;
     {%- endif %}
-    SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last),
-        REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
+    SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last), REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
       @seq_last = NULLIF(v_record, ''), @seq_tag = IF(v_name_key IS NULL, NULL, v_tag);
   END;
 END IF;

@@ -23,27 +23,24 @@ END IF;
 {%- endmacro %}
 
 {% macro if_unknown() -%}
-IF v_id IS NULL THEN
-  CALL seq_fail('unknown', p_name, {{ unknown() }});
-END IF;
+IF v_id IS NULL THEN CALL seq_fail('unknown', p_name, {{ unknown() }}); END IF;
 {%- endmacro %}
 
 {# v_step is NULL for an unknown name, and v_id also for a sequence that is being imported. The
-   caller's text says what to call instead, where this is the wrong function for the sequence. #}
+   caller's text says what to call instead, where this is the wrong function for the sequence. Where
+   the session is unsafe, seq_fail says why. #}
 {% macro if_unable_to_write(is_wrong_function) -%}
 IF v_step IS NULL OR v_id IS NULL OR {{ is_wrong_function }} OR {{ session::is_unsafe() }} THEN
   CALL seq_fail(IF(v_step IS NULL, 'unknown', IF({{ is_wrong_function }}, 'bad argument', 'unsafe')), p_name, CASE
     WHEN v_step IS NULL THEN {{ unknown() }}
     WHEN {{ is_wrong_function }} THEN {{ caller() }}
-    WHEN v_id IS NULL THEN {{ half_imported() }}
-    {{ session::reasons() }} END);
+    WHEN v_id IS NULL THEN {{ half_imported() }} END);
 END IF;
 {%- endmacro %}
 
 {% macro if_lost_or_past_the_end(last) -%}
 IF v_value IS NULL OR ({{ last }} - v_end) * v_step > 0 THEN
-  CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name,
-    IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
+  CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name, IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
     CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
 END IF;
 {%- endmacro %}
@@ -55,8 +52,7 @@ WHEN v_cycles AND (p_count - 1) * ABS(v_step) > ABS(v_end - v_origin) THEN 'has 
 {%- endmacro %}
 
 {% macro more_than_a_block() -%}
-WHEN p_count > v_cache_size AND v_slot IS NOT NULL
-  THEN CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache')
+WHEN p_count > v_cache_size AND v_slot IS NOT NULL THEN CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache')
 {%- endmacro %}
 
 {% macro not_gapless() -%}
@@ -81,7 +77,5 @@ WHEN v_too_early THEN 'was numbered by something else at that date: set its last
 {% macro if_bad_arguments() -%}
 SET v_problem = CASE
   {{ caller() }} END;
-IF v_problem IS NOT NULL THEN
-  CALL seq_fail('bad argument', p_name, v_problem);
-END IF;
+IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 {%- endmacro %}

@@ -25,6 +25,5 @@ CRC32(v_ticket) MOD 64 = 0
 {# If the key held every column named, MySQL could scan all of it in spite of FORCE INDEX, and so
    lock every lane. #}
 {% macro sweep(table, newest) -%}
-{{ sql::on_newest_rows() }} DELETE {{ table }} FROM {{ sql::by_key(table) }}
-WHERE lane = v_lane AND ticket >= v_kept AND ticket < {{ newest }} AND unindexed IS NULL;
+{{ sql::on_newest_rows() }} DELETE {{ table }} FROM {{ sql::by_key(table) }} WHERE lane = v_lane AND ticket >= v_kept AND ticket < {{ newest }} AND unindexed IS NULL;
 {%- endmacro %}

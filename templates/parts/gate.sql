@@ -8,8 +8,7 @@
 
 {# Under SERIALIZABLE or MIXED logging, even a plain read of a missing row locks its gap. #}
 {% macro reads_take_no_locks() -%}
-/*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-  AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin)
+/*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE' AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin)
 {%- endmacro %}
 
 {# Locks the gate until the transaction ends. #}

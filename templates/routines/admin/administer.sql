@@ -29,15 +29,12 @@ BEGIN
     ROLLBACK TO SAVEPOINT seq_administer;
   END;
   IF NOT p_dry_run AND ({{ session::is_unsafe() }}) THEN
-    CALL seq_fail('unsafe', p_name, CASE
-      {{ session::reasons() }} END);
+    CALL seq_fail('unsafe', p_name, NULL);
   ELSEIF v_own_transaction THEN
     {{ sequence::begin() }}
   END IF;
   {{ sql::on_newest_rows() }}
   CALL seq_carry_out(p_action, p_name, p_key, p_details, p_number, p_dry_run, v_own_transaction, p_outcome);
   SET p_outcome = JSON_SET(p_outcome, '$.name_key', HEX({{ sql::name_key() }}));
-  IF v_own_transaction THEN
-    COMMIT AND NO CHAIN NO RELEASE;
-  END IF;
+  IF v_own_transaction THEN COMMIT AND NO CHAIN NO RELEASE; END IF;
 END

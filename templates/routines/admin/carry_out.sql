@@ -6,7 +6,6 @@ CREATE PROCEDURE seq_carry_out(p_action {{ sql::text() }}, p_name {{ sql::text()
 {{ sql::administering() }}
 BEGIN
   DECLARE v_id BIGINT;
-
   -- The sequence's lock comes first. Should waiting for it deadlock with callers, the server then
   -- rolls back this transaction, which has done the least, and none of theirs.
   IF NOT p_dry_run AND p_action NOT IN ('create', 'setval_for') THEN
@@ -18,9 +17,7 @@ BEGIN
   ELSEIF NOT p_dry_run AND p_action IN ('create', 'alter', 'declare', 'import', 'drop') THEN
     UPDATE seq_install SET changes = changes + 1 WHERE id = 1;
     -- Someone else may just have made it.
-    IF v_id IS NULL AND p_action <> 'create' THEN
-      CALL seq_lock(p_name, FALSE, v_id);
-    END IF;
+    IF v_id IS NULL AND p_action <> 'create' THEN CALL seq_lock(p_name, FALSE, v_id); END IF;
   END IF;
   IF v_id IS NOT NULL AND NOT p_own_transaction THEN
     CALL seq_fence(v_id - 1, TRUE);

@@ -27,7 +27,6 @@ BEGIN
   DECLARE v_old_width, v_outgrew, v_overlap INT;
   DECLARE v_since DATE;
   {{ sql::allow_empty_reads() }}
-
   SELECT IFNULL(past_patterns, ''), {{ line("min_value", "number_width", "code_pattern") }},
     {{ outgrows_padding("min_value", "max_value", "number_width") }}, since
   INTO p_past, v_old_line, v_outgrew, v_since FROM seq_definition WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;

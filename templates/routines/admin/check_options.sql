@@ -8,7 +8,6 @@ CREATE PROCEDURE seq_check_options(p_name {{ sql::text() }}, INOUT p_options {{ 
 BEGIN
   DECLARE v_index INT DEFAULT 0;
   DECLARE v_key, v_json, v_text, v_expected {{ sql::text() }};
-
   SET p_options = IFNULL(NULLIF(p_options, ''), '{}');
   IF LENGTH(p_options) > 32000 THEN
     CALL seq_fail('bad argument', p_name, 'has more than 32000 bytes of options: shorten them');

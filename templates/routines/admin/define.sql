@@ -15,7 +15,6 @@ BEGIN
   DECLARE v_since DATE;
   {{ options::declare() }}
   {{ sql::allow_empty_reads() }}
-
   CALL seq_check_options(p_name, p_options);
   SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   SELECT TRUE INTO v_dropped FROM seq_dropped WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;

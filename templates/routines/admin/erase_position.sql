@@ -8,7 +8,6 @@ BEGIN
   DECLARE v_id, v_slot, v_base_ticket, v_lane BIGINT;
   -- A plain read, since a DELETE that scanned the lanes would wait for every caller.
   DECLARE c_lanes CURSOR FOR SELECT lane FROM seq_lane WHERE subject = v_id LIMIT 1000000;
-
   SELECT id, slot, base_ticket INTO v_id, v_slot, v_base_ticket FROM seq_definition
   WHERE name_key = {{ sql::name_key() }} LIMIT 1 LOCK IN SHARE MODE;
   IF v_slot IS NULL THEN

@@ -5,7 +5,6 @@ CREATE PROCEDURE seq_find_slot(p_name {{ sql::text() }}, p_kind {{ sql::text() }
 {{ sql::administering() }}
 BEGIN
   DECLARE v_pool_size, v_taken INT;
-
   IF p_kind = 'sparse' THEN
     SET p_slot = 0;
   ELSEIF p_kind <> 'gapless' AND p_slot IS NULL THEN

@@ -11,7 +11,6 @@ BEGIN
   DECLARE v_options {{ sql::text() }} DEFAULT JSON_EXTRACT(p_details, '$.options');
   DECLARE v_stored, v_creation {{ sql::text() }};
   {{ sql::allow_empty_reads() }}
-
   CALL seq_check_options(p_name, v_options);
   SELECT JSON_MERGE_PATCH(JSON_OBJECT('increment', step, 'min', min_value, 'max', max_value, 'cache', cache_size),
     IF(exact_keys, '{"exact_keys": true}', '{"exact_keys": false}'), options)

@@ -11,7 +11,6 @@ BEGIN
   DECLARE v_tries_left DECIMAL(3, 2) DEFAULT IF(v_callers_timeout > 1, 6, 1);
   DECLARE v_busy, v_blocker BIGINT;
   {{ sql::allow_empty_reads() }}
-
   REPEAT
     BEGIN
       DECLARE EXIT HANDLER FOR SQLEXCEPTION

@@ -8,7 +8,6 @@ CREATE PROCEDURE seq_open_counter(v_id BIGINT, v_period VARBINARY(10), v_key VAR
 BEGIN
   -- Makes a counter as a draw would, while callers may be making it too, and locks it. A lost one stays lost.
   DECLARE v_seen, v_gate BIGINT;
-
   IF {{ gate::reads_take_no_locks() }} THEN
     SELECT COUNT(*) INTO v_seen FROM seq_mark WHERE {{ sequence::is_counter() }} LIMIT 1;
   END IF;

@@ -15,7 +15,6 @@ BEGIN
   DECLARE v_value, v_issued, v_lost, v_keys, v_overshoots DECIMAL(20);
   DECLARE v_periods {{ sql::text() }} DEFAULT '[]';
   DECLARE v_day, v_since DATE;
-
   {{ sequence::read() }}
   CALL seq_check_sole_writer(p_name);
   CALL seq_read_position(p_name, '', NULL, v_value, v_issued, v_lost);

@@ -29,7 +29,6 @@ BEGIN
   DECLARE v_plan, v_problem {{ sql::text() }};
   {{ options::declare() }}
   {{ sql::allow_empty_reads() }}
-
   SELECT id, kind, step, min_value, max_value, cycles, reset_period, fiscal_start, time_zone, exact_keys, start_value, FALSE, FALSE
   INTO v_id, v_kind, v_step, v_min_value, v_max_value, v_cycles, v_reset, v_fiscal_start, v_zone, v_exact_keys, v_value, v_issued, v_lost
   FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
@@ -92,9 +91,7 @@ BEGIN
   FROM {{ plan("{}, changed INT PATH '$.changed'"|format(target)) }} LIMIT 1;
   SET p_outcome = CONCAT('{"change": "', IF(v_moves, 'moved', 'unchanged'), '", "plan": ', v_plan, '}');
 
-  IF v_kind <> 'gapless' AND v_changed AND p_options IS NULL THEN
-    CALL seq_check_sole_writer(p_name);
-  END IF;
+  IF v_kind <> 'gapless' AND v_changed AND p_options IS NULL THEN CALL seq_check_sole_writer(p_name); END IF;
   IF p_dry_run THEN
     BEGIN END;
   ELSEIF v_kind = 'gapless' THEN

@@ -12,7 +12,6 @@ BEGIN
   {{ sequence::declare() }}
   DECLARE v_date {{ sql::text() }} DEFAULT {{ sql::option("on", of="p_details") }};
   DECLARE v_value, v_issued, v_lost, v_moves, v_epoch, v_floor DECIMAL(20);
-
   IF p_value IS NULL THEN
     CALL seq_fail('bad argument', p_name, 'needs a value that is not NULL');
   ELSEIF v_date IS NOT NULL AND NOT {{ options::is_date("v_date") }} THEN

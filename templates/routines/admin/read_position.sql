@@ -12,7 +12,6 @@ BEGIN
   {{ sequence::declare() }}
   DECLARE v_next_ticket, v_expiry BIGINT;
   {{ sql::allow_empty_reads() }}
-
   {{ sequence::read("p_key", "p_date") }}
   IF v_slot IS NULL THEN
     SELECT counter_value, issued, FALSE INTO p_value, p_issued, p_lost FROM seq_counter

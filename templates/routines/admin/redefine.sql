@@ -23,7 +23,6 @@ BEGIN redefine: BEGIN
   DECLARE v_period VARBINARY(10);
   {{ options::declare() }}
   {{ sql::allow_empty_reads() }}
-
   -- Default bounds depend on the direction. A change of direction keeps the old ones.
   SELECT id, start_value, slot, exact_keys, since, {{ sql::option("since", of="options") }}, {{ document::today() }},
     IF(SIGN(step) <> SIGN(IFNULL({{ sql::option("increment", of="JSON_MERGE_PATCH(options, p_options)") }}, 1)) AND kind <> 'sparse',
@@ -116,13 +115,9 @@ BEGIN redefine: BEGIN
 
   SET p_outcome = JSON_OBJECT('change', 'altered', 'frees_function', v_changes_functions AND v_old_slot <=> -1,
     'needs', IF(v_changes_functions AND v_slot < 0, 'function', IF(v_kind IN ('standard', 'cached') AND v_slot IS NULL, 'table', NULL)));
-  IF p_dry_run THEN
-    LEAVE redefine;
-  END IF;
+  IF p_dry_run THEN LEAVE redefine; END IF;
   CALL seq_find_slot(p_name, v_kind, v_slot);
-  IF NOT v_slot <=> v_old_slot THEN
-    CALL seq_erase_position(p_name);
-  END IF;
+  IF NOT v_slot <=> v_old_slot THEN CALL seq_erase_position(p_name); END IF;
   UPDATE seq_definition SET base_issued = FALSE, past_patterns = v_past,
     {{ options::columns("v_options") }}
   WHERE name_key = v_name_key;

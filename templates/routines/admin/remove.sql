@@ -6,7 +6,6 @@ CREATE PROCEDURE seq_remove(p_name {{ sql::text() }}, p_dry_run BOOLEAN, OUT p_o
 {{ sql::administering() }}
 BEGIN
   {{ sequence::declare() }}
-
   -- Any date will do, and with one it needs no time zone.
   {{ sequence::read("''", "UTC_DATE()") }}
   {{ options::check_tool("v_slot < 0") }}

@@ -15,7 +15,6 @@ BEGIN
   DECLARE v_sparse BOOLEAN DEFAULT {{ sql::flag("sparse") }};
   DECLARE v_gapless BOOLEAN DEFAULT {{ sql::flag("gapless") }};
   DECLARE v_problem {{ sql::text() }};
-
   SET p_step = IFNULL({{ sql::option("increment") }}, '1'),
     p_min = IFNULL({{ sql::option("min") }}, IF(p_step > 0, 1, v_lowest)),
     p_max = IFNULL({{ sql::option("max") }}, IF(p_step > 0, v_highest, -1)),
@@ -48,9 +47,7 @@ BEGIN
     WHEN UPPER(p_zone) = 'SYSTEM' THEN 'needs a time_zone that is the same on every server, not SYSTEM'
     WHEN CHAR_LENGTH(p_zone) > 64 OR CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', p_zone) IS NULL
       THEN 'has a time_zone unknown to the server: use an offset like +08:00, or load its zone tables' END;
-  IF v_problem IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, v_problem);
-  END IF;
+  IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 
   CALL seq_compile_format(p_name, p_format, p_reset, p_fiscal_start, p_pattern, p_number_width);
   IF NOT v_gapless AND LOCATE({{ document::mark("key") }}, p_pattern) THEN

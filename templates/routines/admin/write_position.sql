@@ -12,7 +12,6 @@ BEGIN
   {{ sequence::declare() }}
   DECLARE v_ticket, v_newest BIGINT;
   DECLARE v_callers_insert_id BIGINT UNSIGNED DEFAULT LAST_INSERT_ID();
-
   {{ sequence::read("IFNULL(p_key, '')", "p_date") }}
   IF v_slot IS NULL AND p_key IS NULL THEN
     CALL seq_open_periods(v_id, v_base, JSON_ARRAY(CONVERT(v_period USING utf8mb4)));

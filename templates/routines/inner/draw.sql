@@ -13,8 +13,7 @@
 {% set last %}{% if ranged %}(v_value + (p_count - 1) * v_step){% else %}v_value{% endif %}{% endset %}
 
 CREATE FUNCTION seq_draw{% if ranged %}_range{% endif %}(p_name {{ sql::text() }}{% if ranged %}, p_count BIGINT{% endif %})
-RETURNS BIGINT
-{{ sql::drawing() }}
+RETURNS BIGINT {{ sql::drawing() }}
 BEGIN
   {{ definition::declare_name() }}
   DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket, v_kept, v_lane BIGINT;
@@ -75,8 +74,7 @@ BEGIN
       BEGIN
         DECLARE v_period VARBINARY(10);
         DECLARE v_seen BOOLEAN;
-        {{ sql::on_newest_rows() }} SELECT {{ document::current_period() }}
-        INTO v_period FROM {{ definition::locked_row() }};
+        {{ sql::on_newest_rows() }} SELECT {{ document::current_period() }} INTO v_period FROM {{ definition::locked_row() }};
         {{ counter::take("''", last) }}
       END;
     END IF;

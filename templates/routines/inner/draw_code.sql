@@ -3,8 +3,7 @@
 {% import "drawing/code.sql" as code %}
 
 CREATE FUNCTION seq_draw_code(p_name {{ sql::text() }})
-RETURNS {{ public::code_type() }}
-{{ sql::drawing() }}
+RETURNS {{ public::code_type() }} {{ sql::drawing() }}
 BEGIN
   -- Where there can be no code, seq_format says so before a value is drawn.
   IF EXISTS (SELECT 1 FROM seq_definition WHERE name_key = {{ sql::name_key() }} AND {{ code::is_impossible("''") }}) THEN

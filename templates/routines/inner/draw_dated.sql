@@ -13,8 +13,7 @@
    A NULL date stands for today. #}
 CREATE FUNCTION seq_draw_dated(p_name {{ sql::text() }}, p_key {{ sql::text() }},
   p_date DATE, p_count BIGINT, p_as_code BOOLEAN)
-RETURNS {{ public::code_type() }}
-{{ sql::drawing() }}
+RETURNS {{ public::code_type() }} {{ sql::drawing() }}
 BEGIN
   {{ definition::declare_name() }}
   DECLARE v_id, v_slot, v_cycles, v_too_early, v_has_no_code, v_gate, v_seen BIGINT;

@@ -9,8 +9,7 @@
 
 {# The body of seq_peek. It has only plain reads, so it neither locks nor waits. #}
 CREATE FUNCTION seq_preview(p_name {{ sql::text() }}, p_key {{ sql::text() }}, p_date DATE)
-RETURNS {{ public::code_type() }}
-{{ sql::drawing() }}
+RETURNS {{ public::code_type() }} {{ sql::drawing() }}
 BEGIN
   DECLARE v_id, v_slot, v_cycles, v_too_early BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);

@@ -4,8 +4,7 @@
 {% import "drawing/refusals.sql" as refuse %}
 
 CREATE FUNCTION seq_recall(p_name {{ sql::text() }})
-RETURNS BIGINT
-{{ sql::drawing() }}
+RETURNS BIGINT {{ sql::drawing() }}
 BEGIN
   {{ definition::declare_name() }}
   DECLARE v_id BIGINT;
@@ -22,11 +21,9 @@ BEGIN
 
   -- A connection that has stayed open since release 0.1.0 has its values in that release's pages.
   SET v_record = CONCAT_WS('', @seq_memory
-    {%- for page in 0..64 %},{% if page % 8 == 0 %}
+    {%- for page in 0..64 %},{% if page % 11 == 0 %}
    {% endif %} @seq_page_{{ page }}{% endfor %});
   SET v_record = TRIM(SUBSTRING(v_record, NULLIF(LOCATE(v_id ^ CRC32(DATABASE()), v_record), 0) + 19, 20));
-  IF v_record <> '' THEN
-    RETURN v_record;
-  END IF;
+  IF v_record <> '' THEN RETURN v_record; END IF;
   CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
 END

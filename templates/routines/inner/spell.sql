@@ -6,8 +6,7 @@
 
 {# The body of seq_format, through which every drawn code goes. #}
 CREATE FUNCTION seq_spell(p_name {{ sql::text() }}, p_key {{ sql::text() }}, p_date DATE, p_value DECIMAL(19))
-RETURNS {{ public::code_type() }}
-{{ sql::drawing() }}
+RETURNS {{ public::code_type() }} {{ sql::drawing() }}
 BEGIN
   {{ definition::declare_name() }}
   DECLARE v_id BIGINT;
@@ -16,8 +15,7 @@ BEGIN
   {{ sql::allow_empty_reads() }}
 
   {{ definition::check_name() }}
-  {{ sql::on_newest_rows() }} SELECT id, {{ code::columns() }}
-  INTO v_id, {{ code::variables() }} FROM {{ definition::locked_row() }};
+  {{ sql::on_newest_rows() }} SELECT id, {{ code::columns() }} INTO v_id, {{ code::variables() }} FROM {{ definition::locked_row() }};
   {{ refuse::if_unknown_or_zoneless() }}
   {% call refuse::if_bad_arguments() -%}
     {{ refuse::bad_key() }}

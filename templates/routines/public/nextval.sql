@@ -1,4 +1,3 @@
 {% import "parts/sql.sql" as sql %}{% import "parts/public.sql" as public %}
 CREATE FUNCTION seq_nextval(p_name {{ sql::text() }})
-RETURNS BIGINT
-{{ public::body("seq_draw", "p_name", "BIGINT") }}
+RETURNS BIGINT {{ public::body("seq_draw", "p_name", "BIGINT") }}

@@ -1,4 +1,3 @@
 {% import "parts/sql.sql" as sql %}{% import "parts/public.sql" as public %}
 CREATE FUNCTION seq_nextval_on(p_name {{ sql::text() }}, p_key {{ sql::text() }}, p_date DATE)
-RETURNS BIGINT
-{{ public::body("seq_draw_dated", "p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, FALSE", "BIGINT") }}
+RETURNS BIGINT {{ public::body("seq_draw_dated", "p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, FALSE", "BIGINT") }}

@@ -3,8 +3,7 @@
 {% set arguments %}'{{ name }}', {% if ranged %}p_count{% else %}1{% endif %}, v_lane, v_tries, v_value, v_kept, @seq_lane_of_{{ name }}{% endset %}
 
 CREATE FUNCTION {% if ranged %}seq_range_{{ name }}(p_count BIGINT){% else %}seq_next_{{ name }}(){% endif %}
-RETURNS BIGINT
-{{ sql::drawing() }}
+RETURNS BIGINT {{ sql::drawing() }}
 BEGIN
   DECLARE v_lane INT{% if !ranged %} DEFAULT IF(@@insert_id = 0, @seq_lane_of_{{ name }}, NULL){% endif %};
   DECLARE v_value, v_kept BIGINT;
