@@ -178,3 +178,15 @@ fn a_waiter_that_gave_up_holds_up_no_later_first_use() {
     later.run("SET innodb_lock_wait_timeout = 3600");
     assert_eq!(later.next_for("s", "k"), 1);
 }
+
+#[test]
+fn transactions_that_open_interleaved_counters_do_not_wait_for_each_other() {
+    let database = database();
+    let mut clients = [(); 2].map(|()| database.connect().never_wait());
+    clients[0].create("s", r#"{"gapless": true}"#);
+    clients.iter_mut().for_each(|client| client.run("SET binlog_format = ROW; BEGIN"));
+    // Enough to split pages, which turns a lock on a row into one on the gap before it.
+    for key in 0..1200 {
+        assert_eq!(clients[key % 2].number(&format!("SELECT seq_nextval_for('s', MD5({key}))")), 1);
+    }
+}

@@ -95,6 +95,14 @@ fn after_any_damage_migrate_mends_or_says_what_is_lost_and_uninstall_leaves_noth
         random_damage(&database, &mut fastrand::Rng::with_seed(!seed), 2)
             .iter()
             .for_each(|it| database.connect().run(it));
+        // With its stamp, its sequence and its table gone, an own function cannot be told from the user's.
+        let has_sequence = database.connect().try_number("SELECT COUNT(*) FROM seq_definition WHERE slot = -1");
+        let is_disowned = !tables(&database).contains(&"seq_own_own".into()) && !has_sequence.is_ok_and(|it| it > 0);
+        if is_disowned {
+            let unstamped =
+                names(&database, "ROUTINES", "ROUTINE_COMMENT = '' AND ROUTINE_NAME REGEXP '^seq_(next|range)_'");
+            unstamped.iter().for_each(|routine| database.connect().run(&format!("DROP {routine}")));
+        }
         database.seqdb(&["uninstall", "--yes"]).ok();
         assert_eq!(database.objects(), [""; 0]);
     }

@@ -30,7 +30,7 @@ IF v_cycles AND ({{ last }} - v_end) * v_step > 0 THEN SET v_value = v_origin; E
 {%- endmacro %}
 
 {# Sets v_value to the first of the values taken, of which `last` is the last. It is NULL if the
-   counter is lost. Past the end, nothing is taken. #}
+   counter is lost. Past the end, nothing is taken. With a key, it stands in a block labelled `take`. #}
 {% macro take(key, last) -%}
 {%- let own_counter = *key == *"''" -%}
 IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, {{ refuse::unknown_zone() }}); END IF;
@@ -46,8 +46,16 @@ REPEAT
         DECLARE EXIT HANDLER FOR 1062 BEGIN END;
         {% if own_counter %}{{ gate::pass("0") }}{% else %}{{ gate::pass_for(key) }}{% endif %}
         {{ sql::on_newest_rows() }} INSERT INTO seq_mark (sequence_id, period, counter_key, was_set) VALUES (v_id, v_period, {{ key }}, FALSE);
-        INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-        VALUES (v_id, v_period, {{ key }}, v_base, FALSE);
+        {%- if own_counter %}
+        INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued) VALUES (v_id, v_period, '', v_base, FALSE);
+        {%- else %}
+        {%- let first_last = last.replace("v_value", "v_base") %}
+        {%- let fits = "({} - v_end) * v_step <= 0"|format(first_last) %}
+        -- The row goes in already drawn. Locking it would, once its page splits, lock the gap where other keys go.
+        INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued) VALUES (v_id, v_period, {{ key }}, IF({{ fits }}, {{ first_last }}, v_base), {{ fits }});
+        SET v_value = v_base;
+        IF {{ fits }} THEN LEAVE take; END IF;
+        {%- endif %}
       END;
     END IF;
   END IF;

@@ -39,7 +39,9 @@ BEGIN
     RETURN seq_format(p_name, p_key, p_date, 0);
   END IF;
 
-  {{ counter::take("v_key", last) }}
+  take: BEGIN
+    {{ counter::take("v_key", last) }}
+  END;
   {{ refuse::if_lost_or_past_the_end(last) }}
 
   SET @seq_last = CONCAT_WS(' ', v_id, {{ last }});
