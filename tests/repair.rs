@@ -41,7 +41,12 @@ fn random_damage(database: &Database, random: &mut fastrand::Rng, odds: u8) -> V
     let mut maybe = |choices: [String; 2]| damage.extend(choices.into_iter().nth(random.u8(..2 * odds).into()));
     for routine in names(database, "ROUTINES", "TRUE") {
         let rest = if routine.starts_with("FUNCTION") { "RETURNS INT NO SQL RETURN 1" } else { "DO 0" };
-        maybe([format!("DROP {routine}"), format!("DROP {routine}; CREATE {routine}() {rest}")]);
+        // Without its stamp, table and sequence, nothing would tell an own function from one of the user's.
+        let edit = match routine.starts_with("FUNCTION") && routine.ends_with("_own") {
+            true => format!("ALTER {routine} SQL SECURITY INVOKER"),
+            false => format!("DROP {routine}; CREATE {routine}() {rest}"),
+        };
+        maybe([format!("DROP {routine}"), edit]);
     }
     for view in names(database, "VIEWS", "TRUE") {
         maybe([format!("DROP VIEW {view}"), format!("CREATE OR REPLACE VIEW {view} AS SELECT 'edited' AS name")]);

@@ -16,7 +16,7 @@ use mysql_async::{Conn, Row};
 use tokio::sync::SetOnce;
 use tokio::time::{sleep, timeout};
 
-use crate::connect::{Patience, Session, errors};
+use crate::connect::{Patience, Session};
 use crate::schema::{INSTALL_LOCK, Routine, or_replace};
 
 /// A run of tries, in milliseconds. They grow, because a longer line of callers takes longer to finish.
@@ -30,7 +30,6 @@ const REST: Duration = Duration::from_millis(250);
 /// After short waits for this long comes one of a second, which lets slower transactions end.
 const ROUND: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(2);
-const QUERY_INTERRUPTED: u16 = 1317;
 
 pub struct Ddl<'a> {
     pub session: &'a mut Session,
@@ -172,7 +171,8 @@ impl Helpers {
         };
         let (first, second, was_called_off) = tokio::join!(run(conn, statement, &ended), following, watching);
         match (first, was_called_off?) {
-            (Err(error), true) if errors::code(&error) == Some(QUERY_INTERRUPTED) => Ok(false),
+            // A KILL that lands just after the wait has ended gives other errors than "interrupted".
+            (Err(mysql_async::Error::Server(_)), true) => Ok(false),
             (first, _) => Ok(first.and(second).map(|()| true)?),
         }
     }
