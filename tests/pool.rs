@@ -70,3 +70,13 @@ fn a_long_transaction_is_named_and_callers_get_through_meanwhile() {
     blocker.run("COMMIT");
     database.seqdb(&["migrate"]).ok().says("pool of 10");
 }
+
+#[test]
+fn a_caller_that_waited_for_a_new_key_keeps_no_user_lock_that_could_deadlock_with_a_change() {
+    let database = database();
+    let (mut opener, mut late) = (database.connect(), database.connect());
+    opener.create("invoice", r#"{"gapless": true}"#);
+    late.run("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    assert_eq!([opener.next_for("invoice", "acme"), late.next_for("invoice", "acme")], [1, 2]);
+    assert_eq!(late.number("SELECT RELEASE_ALL_LOCKS()"), 0);
+}

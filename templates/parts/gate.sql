@@ -21,7 +21,7 @@
 SET v_gate = IF({{ key }} = '', 0, CRC32(CONCAT(v_period, {{ key }})) | 1);
 IF IF(v_seen IS NULL OR v_gate = 0, FALSE, GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), 1)) THEN
   -- The counter gets a gate of its own. A rollback removes that, so the user lock lets only one caller wait there.
-  {{ sql::on_newest_rows() }} INSERT IGNORE INTO seq_gate VALUES (v_id, v_gate);
+  BEGIN DECLARE CONTINUE HANDLER FOR 1062 BEGIN END; {{ sql::on_newest_rows() }} INSERT IGNORE INTO seq_gate VALUES (v_id, v_gate); END;
   DO RELEASE_LOCK(CONCAT('seq_gate_', v_id ^ v_gate));
 ELSE
   -- Other waiters, and callers who pass a gate on every draw, share those that were made in advance.
