@@ -3,6 +3,10 @@
 //! A change waits for the transactions that use its object, and new callers queue behind it. If one
 //! of those holds a row that an earlier caller wants, nobody moves, and the server sees no deadlock.
 //! So a second connection calls off a wait after a moment, and the change is tried again and again.
+//!
+//! Busy callers that draw an id and a gapless number in either order would win every time. So between
+//! runs of tries they are made to line up. Those who draw the gapless number first then get to
+//! it first, and once they are through, the others can finish with the change waiting behind them.
 
 use std::time::{Duration, Instant};
 
@@ -15,7 +19,14 @@ use tokio::time::{sleep, timeout};
 use crate::connect::{Patience, Session};
 use crate::schema::{INSTALL_LOCK, Routine, or_replace};
 
-const SHORT_WAIT: Duration = Duration::from_millis(60);
+/// A run of tries, in milliseconds. They grow, because a longer line of callers takes longer to finish.
+const SHORT_WAITS: [u64; 8] = [30, 30, 40, 50, 60, 80, 100, 130];
+/// Every draw reads this table, so only transactions that have yet to draw queue behind this
+/// statement. It then fails, and changes nothing.
+const LINE_UP: &str = "CREATE VIEW seq_definition AS SELECT no_such_column";
+const LINE_UP_WAIT: Duration = Duration::from_millis(250);
+/// Lets callers catch up between runs of tries.
+const REST: Duration = Duration::from_millis(250);
 /// After short waits for this long comes one of a second, which lets slower transactions end.
 const ROUND: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(2);
@@ -104,10 +115,13 @@ impl Helpers {
     async fn round(&mut self, conn: &mut Conn, statement: &str, follower: Option<Follower<'_>>) -> Result<()> {
         let start = Instant::now();
         while start.elapsed() < ROUND {
-            if self.attempt(conn, statement, follower, Some(SHORT_WAIT)).await? {
-                return Ok(());
+            for wait in SHORT_WAITS.map(Duration::from_millis) {
+                if self.attempt(conn, statement, follower, Some(wait)).await? {
+                    return Ok(());
+                }
             }
-            sleep(Duration::from_millis(fastrand::u64(5..40))).await;
+            sleep(REST).await;
+            let _always_fails = self.attempt(conn, LINE_UP, None, Some(LINE_UP_WAIT)).await;
         }
         self.attempt(conn, statement, follower, None).await.map(drop)
     }
