@@ -151,7 +151,7 @@ fn migrate_repairs_them_and_their_grants_survive() {
         "DROP PROCEDURE seq_draw_own",
     ]) {
         root.run(damage);
-        assert!(app.try_run("SELECT seq_next_a()").is_err(), "{damage}");
+        assert!(Client::connect(&url).try_run("SELECT seq_next_a()").is_err(), "{damage}");
         database.seqdb(&["migrate", "--check"]).exits(1);
         database.seqdb(&["migrate"]).ok();
         assert!(app.number("SELECT seq_next_a()") >= expected, "{damage}");

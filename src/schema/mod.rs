@@ -42,6 +42,8 @@ pub const MIN_POOL_SIZE: u16 = 4;
 pub const SCRIPT_POOL_SIZE: u16 = 8;
 pub const MAX_POOL_SIZE: u16 = 256;
 
+/// How many user variables the own functions share for `seq_currval`.
+const OWN_PAGES: u32 = 16;
 /// The bits of a ticket that count within its era.
 const ERA_BITS: u32 = 48;
 

@@ -1,7 +1,7 @@
 //! The table and the two functions of a sequence that has its own.
 
 use super::templates::render;
-use super::{Role, Routine};
+use super::{OWN_PAGES, Role, Routine};
 
 const TABLE_PREFIX: &str = "seq_own_";
 const LONGEST_NAME: usize = 50;
@@ -38,10 +38,11 @@ impl OwnName {
 
     /// A standard sequence has both too, so that a change of `cache` needs no new function.
     pub fn functions(&self) -> [Routine; 2] {
+        let page = self.0.bytes().fold(0, |hash, byte| (hash * 31 + u32::from(byte)) % OWN_PAGES);
         [false, true].map(|ranged| {
             let (name, table) = (self.0.clone(), self.table());
             let sql =
-                render!("routines/public/own.sql", name: String = name, table: String = table, ranged: bool = ranged);
+                render!("routines/public/own.sql", name: String = name, table: String = table, page: u32 = page, ranged: bool = ranged);
             Routine::parse(Role::Public, &sql)
         })
     }

@@ -47,3 +47,14 @@ END IF;
 -- One assignment, so that no error can leave a block with another block's place.
 SET @seq_last = CONCAT_WS(' ', v_id, {{ value }}, v_block);
 {%- endmacro %}
+
+{# An own function keeps its place in variables that are named for it. seq_currval cannot name those, so
+   the last value also goes, with a tag, into one of a few pages. #}
+{% macro own_tag(id) -%}
+{{ id }} ^ CRC32(DATABASE())
+{%- endmacro %}
+
+{% macro remember_own(page, value) -%}
+SET @seq_own_{{ page }} = CONCAT_WS('', '#', v_tag, RPAD({{ value }}, 20, ' '),
+  INSERT(@seq_own_{{ page }}, LOCATE(v_tag, @seq_own_{{ page }}) - 1, 40, ''));
+{%- endmacro %}

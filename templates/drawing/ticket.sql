@@ -18,8 +18,8 @@ IF v_cycles AND (v_value - v_end) * v_step > 0 THEN
 END IF;
 {%- endmacro %}
 
-{% macro is_sweep_due() -%}
-CRC32(v_ticket) MOD 64 = 0
+{% macro is_sweep_due(ticket) -%}
+(CRC32({{ ticket }}) MOD 64 = 0)
 {%- endmacro %}
 
 {# If the key held every column named, MySQL could scan all of it in spite of FORCE INDEX, and so

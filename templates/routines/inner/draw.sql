@@ -62,7 +62,7 @@ BEGIN
       {%- endif %}
 
       {{ block::begin() }}
-      IF {{ ticket::is_sweep_due() }} THEN
+      IF {{ ticket::is_sweep_due("v_ticket") }} THEN
         {{ lane::note_sweep("v_slot") }}
         IF v_kept IS NOT NULL THEN
           -- Delete old tickets. Both ends of the range exist and are ours, so no lock reaches another lane.

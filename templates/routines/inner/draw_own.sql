@@ -7,25 +7,23 @@
 {% import "drawing/ticket.sql" as ticket %}
 {% let last = "(v_value + (p_count - 1) * v_step)" %}
 
-{# Own functions are permanent, and so are these parameters. #}
+{# Own functions are permanent, and so are these parameters. The last four are their variables. #}
 CREATE PROCEDURE seq_draw_own(p_name VARCHAR(50) CHARACTER SET ascii, p_count BIGINT,
-  INOUT v_lane INT, INOUT p_tries INT, OUT p_value BIGINT, OUT v_kept BIGINT, OUT p_next_lane INT)
+  INOUT v_lane INT, INOUT p_tries INT, OUT p_first BIGINT, OUT p_tag BIGINT, OUT v_kept BIGINT,
+  INOUT p_last BIGINT, INOUT p_block VARBINARY(128), OUT p_block_end BIGINT, OUT p_next_lane INT)
 {{ sql::administering() }}
 BEGIN draw: BEGIN
-  -- All that an own function does, but for the two statements that name its table. One copy serves them
-  -- all, so a connection loads little for each. v_lane is the lane of the ticket just drawn, if any.
-  -- Without p_value, the function is to draw a ticket in v_lane and call again.
+  -- Every call of an own function but the usual one. v_lane is the lane of the ticket just drawn, if any.
+  -- Without p_tag, the function is to draw a ticket in v_lane and call again.
   DECLARE v_name_key VARBINARY(50) DEFAULT p_name;
-  DECLARE v_tag BIGINT DEFAULT {{ memory::tag() }};
   DECLARE v_has_ticket BOOLEAN DEFAULT v_lane IS NOT NULL;
   DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
   DECLARE v_last, v_block VARBINARY(128);
   {{ sql::allow_empty_reads() }}
 
-  {{ memory::bring_out_record() }}
   {{ sql::on_newest_rows() }} SELECT {{ definition::rules() }}, cache_size, epoch, floor_value, base_ticket,
-    IF(cache_size > 1 AND NOT v_has_ticket, @seq_last, NULL), IFNULL(v_lane, @seq_lane)
+    IF(v_has_ticket, NULL, CONCAT(id, ' ', p_last, ' ', p_block)), IFNULL(v_lane, @seq_lane)
   INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket, v_last, v_lane
   FROM {{ definition::locked_row() }};
   IF p_count = 1 IS NOT TRUE THEN
@@ -48,13 +46,13 @@ BEGIN draw: BEGIN
     {{ ticket::set_value() }}
     -- A change may have passed a ticket that was drawn before the lock. The last block of a lap may be
     -- too short for a range.
-    IF (v_value IS NULL OR v_cycles AND ({{ last }} - v_end) * v_step > 0) AND p_tries < 64 THEN
-      SET p_tries = p_tries + IF(v_value IS NULL, 64, 1);
+    IF (v_value IS NULL OR v_cycles AND ({{ last }} - v_end) * v_step > 0) AND IFNULL(p_tries, 0) < 64 THEN
+      SET p_tries = IFNULL(p_tries, 0) + IF(v_value IS NULL, 64, 1);
       LEAVE draw;
     END IF;
     {{ refuse::if_lost_or_past_the_end(last) }}
     {{ block::begin() }}
-    IF {{ ticket::is_sweep_due() }} THEN
+    IF {{ ticket::is_sweep_due("v_ticket") }} THEN
       {{ lane::note_sweep("v_id") }}
     ELSEIF v_block IS NULL THEN
       -- The next call will need a ticket too, and so may bring it along.
@@ -62,6 +60,7 @@ BEGIN draw: BEGIN
     END IF;
   END IF;
 
-  {{ memory::remember(last) }}
-  SET p_value = v_value;
+  SET p_first = v_value, p_last = {{ last }}, p_block = v_block, p_tag = {{ memory::own_tag("v_id") }},
+    v_value = {{ memory::field("CONCAT('  ', v_block)", "first") }} + (v_cache_size - 1) * v_step,
+    p_block_end = IF((v_value - v_end) * v_step > 0, v_end, v_value);
 END; END

@@ -1,24 +1,63 @@
 {% import "parts/sql.sql" as sql %}
+{% import "parts/math.sql" as math %}
+{% import "parts/session.sql" as session %}
+{% import "drawing/memory.sql" as memory %}
 {% import "drawing/ticket.sql" as ticket %}
-{% set arguments %}'{{ name }}', {% if ranged %}p_count{% else %}1{% endif %}, v_lane, v_tries, v_value, v_kept, @seq_lane_of_{{ name }}{% endset %}
+
+{# An own function is permanent, and does only the usual call itself. seq_draw_own does the rest, and
+   sets the variables that allow the usual call. A later release can so take every call over. #}
+{% let value = "@seq_value_of_{}"|format(name) %}
+{% let lane = "@seq_lane_of_{}"|format(name) %}
+{% let block = "@seq_block_of_{}"|format(name) %}
+{% let block_end = "@seq_end_of_{}"|format(name) %}
+{% set arguments -%}
+'{{ name }}', {% if ranged %}p_count{% else %}1{% endif %}, v_lane, v_tries, v_first, v_tag, v_kept,
+  {{ value }}, {{ block }}, {{ block_end }}, {{ lane }}
+{%- endset %}
+{% set of_ticket %}{{ math::unwrapped("LAST_INSERT_ID()", "base_value", of="") }}{% endset %}
+{% let in_block = "(CAST({} AS DECIMAL(19)) + step)"|format(value) %}
 
 CREATE FUNCTION {% if ranged %}seq_range_{{ name }}(p_count BIGINT){% else %}seq_next_{{ name }}(){% endif %}
 RETURNS BIGINT {{ sql::drawing() }}
 BEGIN
-  DECLARE v_lane INT{% if !ranged %} DEFAULT IF(@@insert_id = 0, @seq_lane_of_{{ name }}, NULL){% endif %};
-  DECLARE v_value, v_kept BIGINT;
-  DECLARE v_tries INT DEFAULT 0;
-  -- The procedure is missing only in mid-upgrade, when its standby holds the new body.
-  DECLARE CONTINUE HANDLER FOR 1305 CALL seq_draw_own_standby({{ arguments }});
+  DECLARE v_lane, v_tag{% if ranged %}, v_first{% endif %} BIGINT;
+  {%- if !ranged %}
+  {{ sql::allow_empty_reads() }}
 
-  REPEAT
-    IF v_lane IS NOT NULL THEN
-      {{ ticket::insert(table) }}
-    END IF;
-    CALL seq_draw_own({{ arguments }});
-  UNTIL v_value IS NOT NULL END REPEAT;
-  IF v_kept IS NOT NULL THEN
-    {{ ticket::sweep(table, "LAST_INSERT_ID()") }}
+  IF {{ lane }} IS NULL THEN
+    -- Cached: go on in the block, if it has room and is neither revoked nor rolled back.
+    {{ sql::on_newest_rows() }} SELECT {{ in_block }}, {{ memory::own_tag("id") }} INTO {{ value }}, v_tag
+    FROM seq_definition STRAIGHT_JOIN seq_lane ON lane = IF({{ block }} IS NULL, NULL, CAST(@seq_lane AS SIGNED)) AND subject = id
+    WHERE name_key = '{{ name }}' AND block = CAST({{ block }} AS BINARY) AND LOCATE(epoch, block)
+      AND (CAST({{ block_end }} AS DECIMAL(19)) - {{ in_block }}) * step >= 0
+      AND (floor_value IS NULL OR ({{ in_block }} - floor_value) * step > 0) LIMIT 1 LOCK IN SHARE MODE;
+  ELSEIF NOT ({{ session::is_unsafe() }}) THEN
+    -- Standard: draw a ticket, and take its value if that needs no wrap and no sweep.
+    SET v_lane = {{ lane }};
+    {{ ticket::insert(table) }}
+    {{ sql::on_newest_rows() }} SELECT {{ of_ticket }}, {{ memory::own_tag("id") }} INTO {{ value }}, v_tag
+    FROM seq_definition WHERE name_key = '{{ name }}' AND slot = -1 AND cache_size = 1 AND NOT importing
+      AND {{ math::is_sound("LAST_INSERT_ID()", of="") }} AND NOT {{ ticket::is_sweep_due("LAST_INSERT_ID()") }}
+      AND {{ math::within_bounds(of_ticket, of="") }} LIMIT 1 LOCK IN SHARE MODE;
   END IF;
-  RETURN v_value;
+  {%- endif %}
+
+  IF v_tag IS NULL THEN
+    BEGIN
+      DECLARE v_tries, v_kept{% if !ranged %}, v_first{% endif %} BIGINT;
+      -- The procedure is missing only in mid-upgrade, when its standby holds the new body.
+      DECLARE CONTINUE HANDLER FOR 1305 CALL seq_draw_own_standby({{ arguments }});
+      REPEAT
+        CALL seq_draw_own({{ arguments }});
+        IF v_tag IS NULL THEN
+          {{ ticket::insert(table) }}
+        END IF;
+      UNTIL v_tag IS NOT NULL END REPEAT;
+      IF v_kept IS NOT NULL THEN
+        {{ ticket::sweep(table, "LAST_INSERT_ID()") }}
+      END IF;
+    END;
+  END IF;
+  {{ memory::remember_own(page, value) }}
+  RETURN {% if ranged %}v_first{% else %}{{ value }}{% endif %};
 END
