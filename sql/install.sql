@@ -3,21 +3,22 @@
 --
 -- It makes the tables
 --   seq_migration, seq_install, seq_definition, seq_dropped, seq_counter, seq_mark,
---   seq_gate, seq_lane, seq_imported, seq_takeover, seq_saved_grant
+--   seq_gate, seq_lane, seq_imported, seq_takeover, seq_saved_grant, seq_grant
 --   and seq_ticket_0 to seq_ticket_8, with room for 8 standard and cached sequences,
 -- the views seq_sequences, seq_counters, the functions
 --   seq_nextval, seq_nextcode, seq_nextval_for, seq_nextcode_for, seq_reserve, seq_currval,
 --   seq_nextval_on, seq_nextcode_on, seq_reserve_on, seq_peek, seq_format,
 -- the procedures
 --   seq_create, seq_alter, seq_drop, seq_setval, seq_setval_for, seq_setval_on,
---   seq_advance, seq_reset_for_tests,
+--   seq_advance, seq_reset_for_tests, seq_inspect, seq_check_declaration,
 -- and the routines behind those. Every name starts with seq_, and nothing else is touched.
 --
 -- It needs these rights on the database:
 --   SELECT, INSERT, UPDATE, DELETE, CREATE, DROP,
 --   CREATE VIEW, CREATE ROUTINE, ALTER ROUTINE, EXECUTE.
 -- With the binary log on, it also needs SUPER or log_bin_trust_function_creators = 1. The functions
--- run with the rights of the account that applies it, and the procedures with their caller's.
+-- and the procedures that seqdb grant gives out run with the rights of the account that applies it,
+-- and the other procedures with their caller's.
 --
 -- The script leaves its connection on utf8mb4, and puts back the other settings that it changes.
 -- It and the routines use the variables named @seq_..., and the prepared statement seq_statement.
@@ -27,21 +28,17 @@ DELIMITER //
 
 SET @seq_callers_mode = @@sql_mode, @seq_callers_wait = @@lock_wait_timeout, @seq_callers_selects = @@sql_big_selects,
   @seq_callers_row_wait = @@innodb_lock_wait_timeout //
-
 SET sql_big_selects = 1, @seq_routines_version = 0, @seq_tables_version = 0 //
-SET @seq_locked = GET_LOCK(CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32)), 600) //
-
+SET @seq_turn = CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32)) //
+SET @seq_locked = IF(IS_USED_LOCK(@seq_turn) = CONNECTION_ID(), TRUE, GET_LOCK(@seq_turn, 600)) //
 SET @seq_statement = IF(EXISTS (SELECT 1 FROM information_schema.TABLES
   WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_install' AND TABLE_COMMENT = 'seqdb'),
   'SET @seq_routines_version = (SELECT IFNULL(MAX(routines_version), 0) FROM seq_install)', 'DO 0') //
-
 PREPARE seq_statement FROM @seq_statement //
 EXECUTE seq_statement //
-
 SET @seq_statement = IF(EXISTS (SELECT 1 FROM information_schema.TABLES
   WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_migration' AND TABLE_COMMENT = 'seqdb'),
   'SET @seq_tables_version = (SELECT IFNULL(MAX(version), 0) FROM seq_migration)', 'DO 0') //
-
 PREPARE seq_statement FROM @seq_statement //
 EXECUTE seq_statement //
 DEALLOCATE PREPARE seq_statement //
@@ -50,6 +47,8 @@ DEALLOCATE PREPARE seq_statement //
 -- routine there is no SIGNAL, so the reason is raised as a bad value for sql_mode.
 SET @seq_refusal = CASE
   WHEN DATABASE() IS NULL THEN 'seqdb: no database is selected; name one'
+  WHEN LOWER(@@version) LIKE '%tidb%' OR LOWER(@@version) LIKE '%vitess%'
+    THEN 'seqdb: TiDB and Vitess cannot create stored functions; use MySQL or MariaDB'
   WHEN SUBSTRING_INDEX(VERSION(), '.', 1) * 100 + SUBSTRING_INDEX(SUBSTRING_INDEX(VERSION(), '.', 2), '.', -1)
     < IF(VERSION() LIKE '%MariaDB%', 1006, 800) THEN 'seqdb: this server is too old; use MySQL 8.0 or MariaDB 10.6 or later'
   WHEN VERSION() LIKE '%MariaDB%' /*M! AND FALSE */
@@ -64,6 +63,9 @@ SET @seq_refusal = CASE
     THEN 'seqdb: this database has outgrown the script; use the newer seqdb that upgraded it'
   WHEN EXISTS (SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 'seq_ticket_9')
     THEN 'seqdb: this database has outgrown the script; run seqdb migrate or render a script with a larger --pool-size'
+  WHEN EXISTS (SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_COMMENT LIKE 'seqdb%'
+    AND LEFT(TABLE_NAME, 8) = 'seq_own_' AND TABLE_NAME NOT IN (''))
+    THEN 'seqdb: this database has own functions that the script lacks; run seqdb migrate or render with --config'
   WHEN @seq_routines_version BETWEEN 1 AND 1
     THEN 'seqdb: an older seqdb is installed here; run seqdb migrate or the script of seqdb render --from VERSION'
   WHEN @seq_tables_version > 0 AND (SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()
@@ -76,31 +78,23 @@ SET @seq_refusal = CASE
       UNION ALL SELECT LOWER(CONVERT(ROUTINE_NAME USING utf8mb4)) COLLATE utf8mb4_bin FROM information_schema.ROUTINES
       WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_COMMENT NOT LIKE 'seqdb %'
     ) AS unstamped WHERE name IN (
-      'seq_migration', 'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_mark',
-      'seq_gate', 'seq_lane', 'seq_imported', 'seq_takeover', 'seq_saved_grant', 'seq_ticket_0',
-      'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4', 'seq_ticket_5', 'seq_ticket_6',
-      'seq_ticket_7', 'seq_ticket_8', 'seq_sequences', 'seq_counters', 'seq_recall', 'seq_recall_standby',
-      'seq_draw_code', 'seq_draw_code_standby', 'seq_draw', 'seq_draw_standby', 'seq_draw_range', 'seq_draw_range_standby',
-      'seq_draw_keyed', 'seq_draw_keyed_standby', 'seq_draw_dated', 'seq_draw_dated_standby', 'seq_spell', 'seq_spell_standby',
-      'seq_preview', 'seq_preview_standby', 'seq_fail', 'seq_make_gates', 'seq_run', 'seq_lock',
-      'seq_check_sole_writer', 'seq_check_bounds', 'seq_check_options', 'seq_compile_format', 'seq_mask_format', 'seq_match_masks',
-      'seq_check_codes', 'seq_resolve', 'seq_find_slot', 'seq_read_definition', 'seq_open_counter', 'seq_open_periods',
-      'seq_read_position', 'seq_write_position', 'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove',
-      'seq_pass_value', 'seq_pass_count', 'seq_pass_rows', 'seq_import', 'seq_carry_out', 'seq_administer',
-      'seq_nextval', 'seq_nextcode', 'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval',
-      'seq_nextval_on', 'seq_nextcode_on', 'seq_reserve_on', 'seq_peek', 'seq_format', 'seq_create',
-      'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_setval_on', 'seq_advance',
-      'seq_reset_for_tests'))
+      'seq_migration', 'seq_install', 'seq_definition', 'seq_dropped', 'seq_counter', 'seq_mark', 'seq_gate', 'seq_lane', 'seq_imported', 'seq_takeover',
+      'seq_saved_grant', 'seq_grant', 'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4', 'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7',
+      'seq_ticket_8', 'seq_sequences', 'seq_counters', 'seq_recall', 'seq_recall_standby', 'seq_draw_code', 'seq_draw_code_standby', 'seq_draw', 'seq_draw_standby', 'seq_draw_range',
+      'seq_draw_range_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby', 'seq_draw_dated', 'seq_draw_dated_standby', 'seq_draw_own', 'seq_draw_own_standby', 'seq_spell', 'seq_spell_standby', 'seq_preview',
+      'seq_preview_standby', 'seq_fail', 'seq_make_gates', 'seq_run', 'seq_lock', 'seq_fence', 'seq_check_sole_writer', 'seq_check_bounds', 'seq_check_options', 'seq_compile_format',
+      'seq_mask_format', 'seq_match_masks', 'seq_check_codes', 'seq_resolve', 'seq_find_slot', 'seq_read_definition', 'seq_open_counter', 'seq_open_periods', 'seq_read_position', 'seq_write_position',
+      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value', 'seq_pass_count', 'seq_pass_rows', 'seq_import', 'seq_carry_out', 'seq_administer',
+      'seq_nextval', 'seq_nextcode', 'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_nextval_on', 'seq_nextcode_on', 'seq_reserve_on', 'seq_peek',
+      'seq_format', 'seq_create', 'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_setval_on', 'seq_advance', 'seq_reset_for_tests', 'seq_inspect',
+      'seq_check_declaration'))
     THEN 'seqdb: something here has a name that seqdb needs but not its stamp; seqdb migrate --dry-run says what to do'
   WHEN EXISTS (SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE()
-    AND ROUTINE_NAME IN ('seq_recall', 'seq_draw_code', 'seq_draw', 'seq_draw_range', 'seq_draw_keyed', 'seq_draw_dated',
-      'seq_spell', 'seq_preview')
-    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('3e987f3e2883', '23dc033f61f6', 'a195f433122d', 'ba48240901dd', '705eb3ecaa3b', '964ca5998854',
-      '7fd45198d682', 'b6c8027faab9'))
+    AND ROUTINE_NAME IN ('seq_recall', 'seq_draw_code', 'seq_draw', 'seq_draw_range', 'seq_draw_keyed', 'seq_draw_dated', 'seq_draw_own', 'seq_spell', 'seq_preview')
+    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('b73d8bf70a48', '7995215d7394', '4d41c85b41f4', 'e15e3c791aae', '705eb3ecaa3b', '8b2c1ad71a06', 'f007bb429675', '2a6c958da08d', 'b37c19df1d83'))
     THEN 'seqdb: another script or pool size is installed here; run seqdb migrate or the script of seqdb render --from current'
   END //
-
-DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK(CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32)))) //
+DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK(@seq_turn)) //
 SET sql_mode = IFNULL(@seq_refusal, 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION') //
 SET NAMES utf8mb4 COLLATE utf8mb4_bin //
 SET lock_wait_timeout = 1, innodb_lock_wait_timeout = 1 //
@@ -122,7 +116,6 @@ CREATE TABLE IF NOT EXISTS seq_install (
   changes BIGINT NOT NULL DEFAULT 0,
   tables_version INT NOT NULL DEFAULT 0       -- raised once an upgrade has finished
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
-
 INSERT INTO seq_install (id) VALUES (1) ON DUPLICATE KEY UPDATE id = id //
 
 -- One row for each sequence.
@@ -188,21 +181,24 @@ CREATE TABLE IF NOT EXISTS seq_gate (
   gate INT UNSIGNED NOT NULL,         -- a hash
   PRIMARY KEY (sequence_id, gate)
 ) ENGINE = InnoDB COMMENT = 'seqdb' //
+INSERT IGNORE INTO seq_gate
+WITH RECURSIVE gates (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM gates WHERE n < 255) SELECT 0, n << 24 FROM gates //
 
--- For each lane and ticket table, the newest ticket that a sweep kept. A lane has one connection at a time.
+-- What a lane has noted of a ticket table or a sequence. A lane has one connection at a time.
 CREATE TABLE IF NOT EXISTS seq_lane (
   lane INT NOT NULL,
-  ticket_table BIGINT NOT NULL,       -- the slot, or the id of a sequence that has its own table
-  kept BIGINT,
+  subject BIGINT NOT NULL,            -- the slot of a table in the pool, or the id of a sequence
+  kept BIGINT,                        -- the ticket that the last sweep kept
   kept_before BIGINT,
-  PRIMARY KEY (lane, ticket_table)
+  block VARBINARY(128),               -- the cached block that the connection holds
+  PRIMARY KEY (lane, subject)
 ) ENGINE = InnoDB COMMENT = 'seqdb' //
 
 -- Each lane starts with one row, so that a lock on a missing row's gap reaches no other lane.
-INSERT IGNORE INTO seq_lane (lane, ticket_table)
+INSERT IGNORE INTO seq_lane (lane, subject)
 WITH RECURSIVE digits (digit) AS (SELECT 0 UNION ALL SELECT digit + 1 FROM digits WHERE digit < 63)
 SELECT high.digit * 64 + low.digit, 0 FROM digits AS high CROSS JOIN digits AS low
-WHERE NOT EXISTS (SELECT 1 FROM seq_lane WHERE lane = high.digit * 64 + low.digit AND ticket_table = 0) //
+WHERE NOT EXISTS (SELECT 1 FROM seq_lane WHERE lane = high.digit * 64 + low.digit AND subject = 0) //
 
 -- What each import last read, so that the next one can tell what has moved.
 CREATE TABLE IF NOT EXISTS seq_imported (
@@ -231,6 +227,14 @@ CREATE TABLE IF NOT EXISTS seq_saved_grant (
   PRIMARY KEY (routine_name, user_name, host_name)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
 
+-- What seqdb has granted, so that those accounts also get what is made later. The server's own
+-- list counts for more, but few accounts may read that.
+CREATE TABLE IF NOT EXISTS seq_grant (
+  account VARCHAR(400) NOT NULL,
+  kind VARCHAR(9) NOT NULL,
+  object_name VARCHAR(64) NOT NULL,
+  PRIMARY KEY (account, kind, object_name)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin COMMENT = 'seqdb' //
 INSERT IGNORE INTO seq_migration VALUES (1, 'tables', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '10995418530887042654') //
 INSERT IGNORE INTO seq_migration VALUES (2, 'documents', DATE_FORMAT(UTC_TIMESTAMP(), '%Y-%m-%dT%H:%i:%sZ'), '14601841843596706979') //
 UPDATE seq_install SET tables_version = 2 WHERE id = 1 AND pool_size = 0 //
@@ -242,7 +246,6 @@ CREATE TABLE IF NOT EXISTS seq_ticket_0 (
   PRIMARY KEY (lane, ticket),
   UNIQUE KEY by_ticket (ticket)   -- unique, so that a cluster refuses one ticket from two nodes
 ) ENGINE = InnoDB STATS_AUTO_RECALC = 0 COMMENT = 'seqdb' //
-
 CREATE TABLE IF NOT EXISTS seq_ticket_1 LIKE seq_ticket_0 //
 CREATE TABLE IF NOT EXISTS seq_ticket_2 LIKE seq_ticket_0 //
 CREATE TABLE IF NOT EXISTS seq_ticket_3 LIKE seq_ticket_0 //
@@ -254,19 +257,16 @@ CREATE TABLE IF NOT EXISTS seq_ticket_8 LIKE seq_ticket_0 //
 UPDATE seq_install SET routines_version = 2 WHERE id = 1 //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_recall(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 3e987f3e2883'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b73d8bf70a48'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
-  DECLARE v_id BIGINT;
+  DECLARE v_id, v_slot BIGINT;
   DECLARE v_record LONGBLOB DEFAULT IF(v_tag <=> CAST(@seq_tag AS SIGNED), @seq_last,
     SUBSTRING_INDEX(SUBSTRING_INDEX(IFNULL(@seq_earlier, ''), CONCAT('#', v_tag, ' '), -1), '#', 1));
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
-    -- Locking a missing name would hold up seq_create. A name newer than the caller's snapshot has a gate.
     SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1;
     IF v_id IS NULL THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(COUNT(*), v_name_key, NULL) INTO v_name_key
@@ -274,61 +274,51 @@ BEGIN
     END IF;
     SET v_id = NULL;
   END IF;
-  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
-  IF v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
-  END IF;
-  IF LOCATE(v_id, v_record) THEN
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, slot INTO v_id, v_slot FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
+  IF v_id IS NULL THEN CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it'); END IF;
+  IF v_slot < 0 THEN
+    SET v_record = CONCAT_WS('', @seq_own_0, @seq_own_1, @seq_own_2, @seq_own_3, @seq_own_4, @seq_own_5, @seq_own_6, @seq_own_7, @seq_own_8, @seq_own_9, @seq_own_10, @seq_own_11, @seq_own_12, @seq_own_13, @seq_own_14, @seq_own_15);
+  ELSEIF LOCATE(v_id, v_record) THEN
     RETURN CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_record, ' ', 2), ' ', -1) AS DECIMAL(20));
+  ELSE
+    -- A connection that has stayed open since release 0.1.0 has its values in that release's pages.
+    SET v_record = CONCAT_WS('', @seq_memory,
+      @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5, @seq_page_6, @seq_page_7, @seq_page_8, @seq_page_9, @seq_page_10,
+      @seq_page_11, @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15, @seq_page_16, @seq_page_17, @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21,
+      @seq_page_22, @seq_page_23, @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29, @seq_page_30, @seq_page_31, @seq_page_32,
+      @seq_page_33, @seq_page_34, @seq_page_35, @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39, @seq_page_40, @seq_page_41, @seq_page_42, @seq_page_43,
+      @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47, @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53, @seq_page_54,
+      @seq_page_55, @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59, @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63);
   END IF;
-
-  -- A connection that has stayed open since release 0.1.0 has its values in that release's pages.
-  SET v_record = CONCAT_WS('', @seq_memory,
-    @seq_page_0, @seq_page_1, @seq_page_2, @seq_page_3, @seq_page_4, @seq_page_5, @seq_page_6, @seq_page_7,
-    @seq_page_8, @seq_page_9, @seq_page_10, @seq_page_11, @seq_page_12, @seq_page_13, @seq_page_14, @seq_page_15,
-    @seq_page_16, @seq_page_17, @seq_page_18, @seq_page_19, @seq_page_20, @seq_page_21, @seq_page_22, @seq_page_23,
-    @seq_page_24, @seq_page_25, @seq_page_26, @seq_page_27, @seq_page_28, @seq_page_29, @seq_page_30, @seq_page_31,
-    @seq_page_32, @seq_page_33, @seq_page_34, @seq_page_35, @seq_page_36, @seq_page_37, @seq_page_38, @seq_page_39,
-    @seq_page_40, @seq_page_41, @seq_page_42, @seq_page_43, @seq_page_44, @seq_page_45, @seq_page_46, @seq_page_47,
-    @seq_page_48, @seq_page_49, @seq_page_50, @seq_page_51, @seq_page_52, @seq_page_53, @seq_page_54, @seq_page_55,
-    @seq_page_56, @seq_page_57, @seq_page_58, @seq_page_59, @seq_page_60, @seq_page_61, @seq_page_62, @seq_page_63);
   SET v_record = TRIM(SUBSTRING(v_record, NULLIF(LOCATE(v_id ^ CRC32(DATABASE()), v_record), 0) + 19, 20));
-  IF v_record <> '' THEN
-    RETURN v_record;
-  END IF;
+  IF v_record <> '' THEN RETURN v_record; END IF;
   CALL seq_fail('no value yet', p_name, 'has no value on this connection yet: draw one first');
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_recall_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum c3c7941b1170'
-RETURN NULL //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c3c7941b1170' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 23dc033f61f6'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 7995215d7394'
 BEGIN
+  -- Where there can be no code, seq_format says so before a value is drawn.
+  IF EXISTS (SELECT 1 FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) AND (code_pattern IS NULL OR LOCATE(CHAR(2 USING utf8mb4), code_pattern) AND LENGTH('') = 0)) THEN
+    RETURN seq_format(p_name, '', NULL, 0);
+  END IF;
   RETURN seq_format(p_name, '', NULL, seq_nextval(p_name));
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum e5479d29cd46'
-RETURN NULL //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum e5479d29cd46' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum a195f433122d'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 4d41c85b41f4'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
-  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket, v_kept, v_lane, v_seen BIGINT;
+  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket, v_kept, v_lane BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
-  DECLARE v_period, v_last, v_block VARBINARY(128);
+  DECLARE v_last, v_block VARBINARY(128);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
@@ -343,49 +333,37 @@ BEGIN
             FROM seq_gate WHERE sequence_id = 0 AND gate = CRC32(v_name_key) LIMIT 1 LOCK IN SHARE MODE;
         END IF;
       END IF;
-      SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last),
-        REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
+      SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last), REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
         @seq_last = NULLIF(v_record, ''), @seq_tag = IF(v_name_key IS NULL, NULL, v_tag);
     END;
   END IF;
 
   -- The shared lock sees the newest definition, and holds off a change until this caller commits.
-  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value),
-    step, cycles, base_value, cache_size, epoch, floor_value, base_ticket,
-    @seq_lane, IF(cache_size > 1, @seq_last, NULL), CASE WHEN reset_period IS NULL THEN ''
-    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
-    ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
-    WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END
-    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_cache_size, v_epoch, v_floor, v_base_ticket,
-    v_lane, v_last, v_period
-    FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, cache_size, epoch, floor_value, base_ticket,
+    @seq_lane, IF(cache_size > 1 AND slot >= 0, @seq_last, NULL)
+    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_cache_size, v_epoch, v_floor, v_base_ticket, v_lane, v_last
+    FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
 
   -- Cached: go on in this connection's block, unless a change has renewed the epoch.
-  IF LOCATE(v_epoch, v_last) THEN
-    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20));
-    -- Of the block, setval spends only the part up to the floor.
-    SET v_value = v_value + v_step * IF((v_floor - v_value) * v_step > 0, FLOOR((v_floor - v_value) / v_step) + 1, 1);
-    -- If the block's ticket was rolled back, so was the lane's note of it. No replica has seen such a
-    -- ticket, and a promoted one would give the block out again.
-    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT SUBSTRING_INDEX(v_last, ' ', -3) INTO v_block FROM seq_lane
-      WHERE lane = v_lane AND ticket_table = v_slot
-      AND kept >= CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))
-      AND (v_value - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 5), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size
-      AND (v_value - v_end) * v_step <= 0
-      LIMIT 1 LOCK IN SHARE MODE;
+  IF LOCATE(v_epoch, v_last) AND v_lane IS NOT NULL THEN
+    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20)) + v_step;
+    IF (v_floor - v_value) * v_step >= 0 THEN
+      -- Of the block, setval spends only the part up to the floor.
+      SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
+    END IF;
+    -- If the block's ticket was rolled back, so was the note. A promoted replica would give that block out again.
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT block INTO v_block FROM seq_lane
+      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND (v_value - v_end) * v_step <= 0
+      AND (v_value - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size LIMIT 1;
   END IF;
 
   IF v_block IS NULL THEN
-    IF v_id IS NULL OR v_period IS NULL OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
+    IF v_step IS NULL OR v_id IS NULL OR v_slot < 0 OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail(IF(v_step IS NULL, 'unknown', 'unsafe'), p_name, CASE
+      CALL seq_fail(IF(v_step IS NULL, 'unknown', IF(v_slot < 0, 'bad argument', 'unsafe')), p_name, CASE
         WHEN v_step IS NULL THEN 'does not exist: check the name, or create it'
-        WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again'
-        WHEN v_period IS NULL THEN 'has a time_zone that this server does not know: load its time zone tables'
-        WHEN CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only THEN 'is on a read-only server: connect to the primary'
-        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
-        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        WHEN v_slot < 0 THEN CONCAT('has a function of its own: call seq_next_', v_name_key)
+        WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again' END);
     END IF;
 
     IF v_slot IS NOT NULL THEN
@@ -419,74 +397,74 @@ BEGIN
           MOD (v_end - v_origin - (v_end - v_origin) MOD (v_step * v_cache_size) + (v_step * v_cache_size));
       END IF;
 
-      -- For each block, and otherwise for about one ticket in 64, note the ticket and sweep the lane.
-      IF v_cache_size > 1 OR CRC32(v_ticket) MOD 64 = 0 THEN
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, ticket_table, kept) VALUES (v_lane, v_slot, v_ticket)
+      IF v_cache_size > 1 THEN
+        -- The block is noted in the ticket's transaction, in words that no other block on any server has.
+        SET v_block = CONCAT_WS(' ', v_epoch, v_value, UUID());
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block) ON DUPLICATE KEY UPDATE block = v_block;
+      END IF;
+      IF (CRC32(v_ticket) MOD 64 = 0) THEN
+        -- The note of where a sweep ends commits or rolls back with the sweep.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, kept) VALUES (v_lane, v_slot, v_ticket)
           ON DUPLICATE KEY UPDATE kept_before = kept, kept = v_ticket;
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT kept_before, IF(v_cache_size > 1, CONCAT_WS(' ', v_epoch, v_ticket, v_value), NULL)
-          INTO v_kept, v_block FROM seq_lane WHERE lane = v_lane AND ticket_table = v_slot LIMIT 1 LOCK IN SHARE MODE;
-        -- Both ends of the range exist and are ours, so no lock reaches another lane. The newest row stays.
-        CASE
-          WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-        END CASE;
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT kept_before INTO v_kept FROM seq_lane
+          WHERE lane = v_lane AND subject = v_slot AND kept_before < kept LIMIT 1 LOCK IN SHARE MODE;
         -- The caller may have released its user locks, or the cluster may have changed.
         SET @seq_lane = IF(IS_USED_LOCK(CONCAT('seq_lane_', v_lane)) = CONNECTION_ID()
-          AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment,
-          v_lane, NULL);
+          AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment, v_lane, NULL);
+        IF v_kept IS NOT NULL THEN
+          -- Delete old tickets. Both ends of the range exist and are ours, so no lock reaches another lane.
+          CASE
+            WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+          END CASE;
+        END IF;
       END IF;
     ELSE
       -- Gapless: the counter is a row, which changes in the caller's transaction.
-      REPEAT
-        IF v_period <> '' THEN
-          -- A counter is opened on first use. Its mark stays, so that a deleted counter is not opened again.
-          IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-              AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-            SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1;
+      BEGIN
+        DECLARE v_period VARBINARY(10);
+        DECLARE v_seen BOOLEAN;
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT CASE WHEN reset_period IS NULL THEN ''
+          WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+          ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
+          WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END INTO v_period FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
+        IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables'); END IF;
+        REPEAT
+          IF v_period <> '' THEN
+            -- A counter is opened on first use. Its mark stays, so that a deleted counter is not opened again.
+            IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE' AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+              -- However old its snapshot, a caller sees a counter that it has drawn from, and so passes the gate only once.
+              SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1;
+            END IF;
+            IF v_seen IS NOT TRUE THEN
+              BEGIN
+                DECLARE EXIT HANDLER FOR 1062 BEGIN END;
+                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, 0) ON DUPLICATE KEY UPDATE gate = gate;
+                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_mark (sequence_id, period, counter_key, was_set) VALUES (v_id, v_period, '', FALSE);
+                INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued) VALUES (v_id, v_period, '', v_base, FALSE);
+              END;
+            END IF;
           END IF;
-          IF v_seen IS NOT TRUE THEN
-            BEGIN
-              DECLARE EXIT HANDLER FOR 1062 BEGIN END;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, 0) ON DUPLICATE KEY UPDATE gate = gate;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_mark (sequence_id, period, counter_key, was_set)
-                VALUES (v_id, v_period, '', FALSE);
-              INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-                VALUES (v_id, v_period, '', v_base, FALSE);
-            END;
-          END IF;
-        END IF;
-        -- This function also writes the table, so the lock is exclusive: the next caller waits for our commit.
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT counter_value + issued * v_step INTO v_value
-          FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1 LOCK IN SHARE MODE;
-        -- Under READ UNCOMMITTED, a mark that was seen may since have been rolled back.
-      UNTIL v_value IS NOT NULL OR v_seen IS NOT TRUE END REPEAT;
-      IF v_cycles AND (v_value - v_end) * v_step > 0 THEN
-        SET v_value = v_origin;
-      END IF;
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ UPDATE seq_counter SET counter_value = v_value, issued = TRUE
-        WHERE sequence_id = v_id AND period = v_period AND counter_key = '' AND (v_value - v_end) * v_step <= 0;
+          -- This function also writes the table, so the lock is exclusive: the next caller waits for our commit.
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT counter_value + issued * v_step INTO v_value FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1 LOCK IN SHARE MODE;
+          -- Under READ UNCOMMITTED, a mark that was seen may since have been rolled back.
+        UNTIL v_value IS NOT NULL OR v_seen IS NOT TRUE END REPEAT;
+        IF v_cycles AND (v_value - v_end) * v_step > 0 THEN SET v_value = v_origin; END IF;
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ UPDATE seq_counter SET counter_value = v_value, issued = TRUE
+          WHERE sequence_id = v_id AND period = v_period AND counter_key = '' AND (v_value - v_end) * v_step <= 0;
+      END;
     END IF;
 
     IF v_value IS NULL OR (v_value - v_end) * v_step > 0 THEN
-      CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name,
-        IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
-        CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'), ', or cycle')));
+      CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name, IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
+        CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
     END IF;
   END IF;
 
@@ -496,93 +474,66 @@ BEGIN
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum c3c7941b1170'
-RETURN NULL //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c3c7941b1170' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum ba48240901dd'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum e15e3c791aae'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
-  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket, v_kept, v_lane, v_seen BIGINT;
+  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket, v_kept, v_lane BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
-  DECLARE v_period, v_last, v_block, v_problem VARBINARY(128);
+  DECLARE v_last, v_block, v_problem VARBINARY(128);
   DECLARE v_tries INT DEFAULT 0;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
-    -- Another sequence was drawn from last. Put its record away, and bring out this one's.
     BEGIN
       DECLARE v_record VARBINARY(128) DEFAULT SUBSTRING_INDEX(SUBSTRING_INDEX(IFNULL(@seq_earlier, ''), CONCAT('#', v_tag, ' '), -1), '#', 1);
       IF v_record = '' THEN
-        -- Locking a missing name would hold up seq_create. A name newer than the caller's snapshot has a gate.
         SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1;
         IF v_id IS NULL THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(COUNT(*), v_name_key, NULL) INTO v_name_key
             FROM seq_gate WHERE sequence_id = 0 AND gate = CRC32(v_name_key) LIMIT 1 LOCK IN SHARE MODE;
         END IF;
       END IF;
-      SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last),
-        REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
+      SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last), REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
         @seq_last = NULLIF(v_record, ''), @seq_tag = IF(v_name_key IS NULL, NULL, v_tag);
     END;
   END IF;
 
-  -- The shared lock sees the newest definition, and holds off a change until this caller commits.
-  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value),
-    step, cycles, base_value, cache_size, epoch, floor_value, base_ticket,
-    @seq_lane, IF(cache_size > 1, @seq_last, NULL), CASE WHEN reset_period IS NULL THEN ''
-    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
-    ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
-    WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END
-    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_cache_size, v_epoch, v_floor, v_base_ticket,
-    v_lane, v_last, v_period
-    FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, cache_size, epoch, floor_value, base_ticket,
+    @seq_lane, IF(cache_size > 1 AND slot >= 0, @seq_last, NULL)
+    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_cache_size, v_epoch, v_floor, v_base_ticket, v_lane, v_last
+    FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   SET v_problem = CASE
-    WHEN v_id IS NULL THEN NULL
-    WHEN p_count > v_cache_size AND v_slot IS NOT NULL
-    THEN CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache')
+    WHEN v_id IS NULL OR v_slot < 0 THEN NULL
+    WHEN p_count > v_cache_size AND v_slot IS NOT NULL THEN CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache')
     WHEN p_count >= 1 IS NOT TRUE THEN 'cannot reserve fewer than 1 value'
     WHEN v_cycles AND (p_count - 1) * ABS(v_step) > ABS(v_end - v_origin) THEN 'has fewer values in a whole lap: ask for less' END;
-  IF v_problem IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, v_problem);
-  END IF;
+  IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 
-  -- Cached: go on in this connection's block, unless a change has renewed the epoch.
-  IF LOCATE(v_epoch, v_last) THEN
-    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20));
-    -- Of the block, setval spends only the part up to the floor.
-    SET v_value = v_value + v_step * IF((v_floor - v_value) * v_step > 0, FLOOR((v_floor - v_value) / v_step) + 1, 1);
-    -- If the block's ticket was rolled back, so was the lane's note of it. No replica has seen such a
-    -- ticket, and a promoted one would give the block out again.
-    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT SUBSTRING_INDEX(v_last, ' ', -3) INTO v_block FROM seq_lane
-      WHERE lane = v_lane AND ticket_table = v_slot
-      AND kept >= CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))
-      AND ((v_value + (p_count - 1) * v_step) - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 5), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size
-      AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0
-      LIMIT 1 LOCK IN SHARE MODE;
+  IF LOCATE(v_epoch, v_last) AND v_lane IS NOT NULL THEN
+    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20)) + v_step;
+    IF (v_floor - v_value) * v_step >= 0 THEN
+      SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
+    END IF;
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT block INTO v_block FROM seq_lane
+      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0
+      AND ((v_value + (p_count - 1) * v_step) - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size LIMIT 1;
   END IF;
 
   IF v_block IS NULL THEN
-    IF v_id IS NULL OR v_period IS NULL OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
+    IF v_step IS NULL OR v_id IS NULL OR v_slot < 0 OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
         OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-      CALL seq_fail(IF(v_step IS NULL, 'unknown', 'unsafe'), p_name, CASE
+      CALL seq_fail(IF(v_step IS NULL, 'unknown', IF(v_slot < 0, 'bad argument', 'unsafe')), p_name, CASE
         WHEN v_step IS NULL THEN 'does not exist: check the name, or create it'
-        WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again'
-        WHEN v_period IS NULL THEN 'has a time_zone that this server does not know: load its time zone tables'
-        WHEN CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only THEN 'is on a read-only server: connect to the primary'
-        WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
-        WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-        ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+        WHEN v_slot < 0 THEN CONCAT('has a function of its own: call seq_range_', v_name_key)
+        WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again' END);
     END IF;
 
     IF v_slot IS NOT NULL THEN
       IF v_lane IS NULL THEN
-        -- A user lock keeps a lane for this connection. Primaries share out the lanes as they do the tickets.
         SET v_lane = CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
         WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
           SET v_lane = v_lane + @@global.auto_increment_increment;
@@ -591,8 +542,6 @@ BEGIN
       END IF;
       -- The last block of a lap may be too short for the range. The next ticket starts a new lap.
       REPEAT
-        -- AUTO_INCREMENT lives outside transactions: nobody waits, and a rollback gives no ticket back.
-        -- The row is what carries the counter to replicas, dumps and the binary log.
         CASE
           WHEN v_slot = 1 THEN INSERT INTO seq_ticket_1 (lane) VALUES (v_lane);
           WHEN v_slot = 2 THEN INSERT INTO seq_ticket_2 (lane) VALUES (v_lane);
@@ -604,8 +553,6 @@ BEGIN
           WHEN v_slot = 8 THEN INSERT INTO seq_ticket_8 (lane) VALUES (v_lane);
           WHEN v_slot = 0 THEN INSERT INTO seq_ticket_0 (lane) VALUES (v_lane);
         END CASE;
-        -- The value follows from the ticket alone, so nothing else is written and nothing can race.
-        -- A table that was emptied gives tickets of another era, which stand for no value.
         SET v_ticket = LAST_INSERT_ID(), v_value = IF((v_ticket BETWEEN v_base_ticket AND v_base_ticket | 281474976710655),
           v_base + (v_ticket - v_base_ticket) * v_step * v_cache_size, NULL);
         IF v_cycles AND (v_value - v_end) * v_step > 0 THEN
@@ -615,220 +562,183 @@ BEGIN
         SET v_tries = v_tries + 1;
       UNTIL NOT v_cycles OR v_tries = 64 OR ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0 END REPEAT;
 
-      -- For each block, and otherwise for about one ticket in 64, note the ticket and sweep the lane.
-      IF v_cache_size > 1 OR CRC32(v_ticket) MOD 64 = 0 THEN
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, ticket_table, kept) VALUES (v_lane, v_slot, v_ticket)
+      IF v_cache_size > 1 THEN
+        SET v_block = CONCAT_WS(' ', v_epoch, v_value, UUID());
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block) ON DUPLICATE KEY UPDATE block = v_block;
+      END IF;
+      IF (CRC32(v_ticket) MOD 64 = 0) THEN
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, kept) VALUES (v_lane, v_slot, v_ticket)
           ON DUPLICATE KEY UPDATE kept_before = kept, kept = v_ticket;
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT kept_before, IF(v_cache_size > 1, CONCAT_WS(' ', v_epoch, v_ticket, v_value), NULL)
-          INTO v_kept, v_block FROM seq_lane WHERE lane = v_lane AND ticket_table = v_slot LIMIT 1 LOCK IN SHARE MODE;
-        -- Both ends of the range exist and are ours, so no lock reaches another lane. The newest row stays.
-        CASE
-          WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-          WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY)
-            WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-        END CASE;
-        -- The caller may have released its user locks, or the cluster may have changed.
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT kept_before INTO v_kept FROM seq_lane
+          WHERE lane = v_lane AND subject = v_slot AND kept_before < kept LIMIT 1 LOCK IN SHARE MODE;
         SET @seq_lane = IF(IS_USED_LOCK(CONCAT('seq_lane_', v_lane)) = CONNECTION_ID()
-          AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment,
-          v_lane, NULL);
+          AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment, v_lane, NULL);
+        IF v_kept IS NOT NULL THEN
+          CASE
+            WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+          END CASE;
+        END IF;
       END IF;
     ELSE
-      -- Gapless: the counter is a row, which changes in the caller's transaction.
-      REPEAT
-        IF v_period <> '' THEN
-          -- A counter is opened on first use. Its mark stays, so that a deleted counter is not opened again.
-          IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-              AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-            SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1;
+      BEGIN
+        DECLARE v_period VARBINARY(10);
+        DECLARE v_seen BOOLEAN;
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT CASE WHEN reset_period IS NULL THEN ''
+          WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+          ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
+          WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END INTO v_period FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
+        IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables'); END IF;
+        REPEAT
+          IF v_period <> '' THEN
+            IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE' AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+              SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1;
+            END IF;
+            IF v_seen IS NOT TRUE THEN
+              BEGIN
+                DECLARE EXIT HANDLER FOR 1062 BEGIN END;
+                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, 0) ON DUPLICATE KEY UPDATE gate = gate;
+                /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_mark (sequence_id, period, counter_key, was_set) VALUES (v_id, v_period, '', FALSE);
+                INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued) VALUES (v_id, v_period, '', v_base, FALSE);
+              END;
+            END IF;
           END IF;
-          IF v_seen IS NOT TRUE THEN
-            BEGIN
-              DECLARE EXIT HANDLER FOR 1062 BEGIN END;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, 0) ON DUPLICATE KEY UPDATE gate = gate;
-              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_mark (sequence_id, period, counter_key, was_set)
-                VALUES (v_id, v_period, '', FALSE);
-              INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-                VALUES (v_id, v_period, '', v_base, FALSE);
-            END;
-          END IF;
-        END IF;
-        -- This function also writes the table, so the lock is exclusive: the next caller waits for our commit.
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT counter_value + issued * v_step INTO v_value
-          FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1 LOCK IN SHARE MODE;
-        -- Under READ UNCOMMITTED, a mark that was seen may since have been rolled back.
-      UNTIL v_value IS NOT NULL OR v_seen IS NOT TRUE END REPEAT;
-      IF v_cycles AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0 THEN
-        SET v_value = v_origin;
-      END IF;
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE
-        WHERE sequence_id = v_id AND period = v_period AND counter_key = '' AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0;
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT counter_value + issued * v_step INTO v_value FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = '' LIMIT 1 LOCK IN SHARE MODE;
+        UNTIL v_value IS NOT NULL OR v_seen IS NOT TRUE END REPEAT;
+        IF v_cycles AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0 THEN SET v_value = v_origin; END IF;
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE
+          WHERE sequence_id = v_id AND period = v_period AND counter_key = '' AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0;
+      END;
     END IF;
 
     IF v_value IS NULL OR ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0 THEN
-      CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name,
-        IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
-        CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'), ', or cycle')));
+      CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name, IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
+        CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
     END IF;
   END IF;
 
-  -- One assignment, so that no error can leave a block with another block's place.
   SET @seq_last = CONCAT_WS(' ', v_id, (v_value + (p_count - 1) * v_step), v_block);
   RETURN v_value;
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_range_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 4da7f4619e9b'
-RETURN NULL //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 4da7f4619e9b' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_keyed(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 705eb3ecaa3b'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_dated(p_name, p_key, NULL, 1, p_as_code);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_dated_standby(p_name, p_key, NULL, 1, p_as_code);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 705eb3ecaa3b'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_dated(p_name, p_key, NULL, 1, p_as_code);
+  IF v_result IS NULL THEN SET v_result = seq_draw_dated_standby(p_name, p_key, NULL, 1, p_as_code);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_keyed_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_as_code BOOLEAN)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum fb73b3ffe220'
-RETURN NULL //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum fb73b3ffe220' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_dated(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_date DATE, p_count BIGINT, p_as_code BOOLEAN)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 964ca5998854'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 8b2c1ad71a06'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
-  DECLARE v_id, v_slot, v_cycles, v_too_early, v_gate, v_seen BIGINT;
+  DECLARE v_id, v_slot, v_cycles, v_too_early, v_has_no_code, v_gate, v_seen BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
   DECLARE v_period, v_key, v_problem VARBINARY(512);
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
-    -- Another sequence was drawn from last. Put its record away, and bring out this one's.
     BEGIN
       DECLARE v_record VARBINARY(128) DEFAULT SUBSTRING_INDEX(SUBSTRING_INDEX(IFNULL(@seq_earlier, ''), CONCAT('#', v_tag, ' '), -1), '#', 1);
       IF v_record = '' THEN
-        -- Locking a missing name would hold up seq_create. A name newer than the caller's snapshot has a gate.
         SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1;
         IF v_id IS NULL THEN
           /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(COUNT(*), v_name_key, NULL) INTO v_name_key
             FROM seq_gate WHERE sequence_id = 0 AND gate = CRC32(v_name_key) LIMIT 1 LOCK IN SHARE MODE;
         END IF;
       END IF;
-      SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last),
-        REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
+      SET @seq_earlier = CONCAT_WS('', CONCAT('#', @seq_tag, ' ', @seq_last), REPLACE(@seq_earlier, CONCAT('#', v_tag, ' ', v_record), '')),
         @seq_last = NULLIF(v_record, ''), @seq_tag = IF(v_name_key IS NULL, NULL, v_tag);
     END;
   END IF;
 
-  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value),
-    step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
     CASE WHEN reset_period IS NULL THEN ''
     WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))) - (DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), CASE reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END,
-    reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE())
-    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_period, v_too_early
-    FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
+    reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE()),
+    p_as_code AND (code_pattern IS NULL OR LOCATE(CHAR(2 USING utf8mb4), code_pattern) AND LENGTH(IF(exact_keys, p_key, TRIM(p_key))) = 0)
+    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_period, v_too_early, v_has_no_code
+    FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   IF v_too_early THEN
     SELECT COUNT(*) = 0 INTO v_too_early FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key AND was_set LIMIT 1;
   END IF;
   SET v_problem = CASE
-    WHEN v_id IS NULL THEN NULL
+    WHEN v_id IS NULL OR v_slot IS NOT NULL THEN NULL
     WHEN CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN 'needs a key that is not NULL and has at most 128 characters'
-    WHEN v_slot IS NOT NULL THEN 'is not gapless, so it has no keys or dates: use seq_nextval, or alter it'
     WHEN YEAR(p_date) * MONTH(p_date) * DAY(p_date) = 0 THEN 'needs a real date, not NULL or a zero date'
     WHEN p_date > UTC_DATE() + INTERVAL 10 YEAR THEN 'takes no date more than ten years ahead: check the date'
     WHEN v_too_early THEN 'was numbered by something else at that date: set its last number there, with setval --on'
     WHEN p_count >= 1 IS NOT TRUE THEN 'cannot reserve fewer than 1 value'
     WHEN v_cycles AND (p_count - 1) * ABS(v_step) > ABS(v_end - v_origin) THEN 'has fewer values in a whole lap: ask for less' END;
-  IF v_problem IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, v_problem);
-  END IF;
-  IF v_id IS NULL OR v_period IS NULL OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
+  IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
+  IF v_step IS NULL OR v_id IS NULL OR v_slot IS NOT NULL OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
-    CALL seq_fail(IF(v_step IS NULL, 'unknown', 'unsafe'), p_name, CASE
+    CALL seq_fail(IF(v_step IS NULL, 'unknown', IF(v_slot IS NOT NULL, 'bad argument', 'unsafe')), p_name, CASE
       WHEN v_step IS NULL THEN 'does not exist: check the name, or create it'
-      WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again'
-      WHEN v_period IS NULL THEN 'has a time_zone that this server does not know: load its time zone tables'
-      WHEN CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only THEN 'is on a read-only server: connect to the primary'
-      WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
-      WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+      WHEN v_slot IS NOT NULL THEN 'is not gapless, so it has no keys or dates: leave them out, or alter it'
+      WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again' END);
+  END IF;
+  IF v_has_no_code THEN
+    -- seq_format says why, before a value is drawn.
+    RETURN seq_format(p_name, p_key, p_date, 0);
   END IF;
 
-  REPEAT
-    IF v_period <> '' OR v_key <> '' THEN
-      -- A counter is opened on first use. Its mark stays, so that a deleted counter is not opened again.
-      IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-          AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
-        SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key LIMIT 1;
+  take: BEGIN
+    IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables'); END IF;
+    REPEAT
+      IF v_period <> '' OR v_key <> '' THEN
+        IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE' AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+          SELECT COUNT(*) AND v_seen IS NULL INTO v_seen FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key LIMIT 1;
+        END IF;
+        IF v_seen IS NOT TRUE THEN
+          BEGIN
+            DECLARE EXIT HANDLER FOR 1062 BEGIN END;
+            SET v_gate = IF(v_key = '', 0, CRC32(CONCAT(v_period, v_key)) | 1);
+            IF IF(v_seen IS NULL OR v_gate = 0, FALSE, GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), 1)) THEN
+              -- The counter gets a gate of its own. A rollback removes that, so the user lock lets only one caller wait there.
+              BEGIN DECLARE CONTINUE HANDLER FOR 1062 BEGIN END; /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT IGNORE INTO seq_gate VALUES (v_id, v_gate); END;
+              DO RELEASE_LOCK(CONCAT('seq_gate_', v_id ^ v_gate));
+            ELSE
+              -- Other waiters, and callers who pass a gate on every draw, share those that were made in advance.
+              /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, v_gate >> 24 << 24) ON DUPLICATE KEY UPDATE gate = gate;
+            END IF;
+            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_mark (sequence_id, period, counter_key, was_set) VALUES (v_id, v_period, v_key, FALSE);
+            -- The row goes in already drawn. Locking it would, once its page splits, lock the gap where other keys go.
+            INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued) VALUES (v_id, v_period, v_key, IF(((v_base + (p_count - 1) * v_step) - v_end) * v_step <= 0, (v_base + (p_count - 1) * v_step), v_base), ((v_base + (p_count - 1) * v_step) - v_end) * v_step <= 0);
+            SET v_value = v_base;
+            IF ((v_base + (p_count - 1) * v_step) - v_end) * v_step <= 0 THEN LEAVE take; END IF;
+          END;
+        END IF;
       END IF;
-      IF v_seen IS NOT TRUE THEN
-        BEGIN
-          DECLARE EXIT HANDLER FOR 1062 BEGIN END;
-          SET v_gate = IF(v_key = '', 0, CRC32(CONCAT(v_period, v_key)) | 1);
-          IF v_seen IS NULL OR v_gate = 0 THEN
-            -- Where every draw must pass a gate, it is one of those made in advance.
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, v_gate >> 24 << 24) ON DUPLICATE KEY UPDATE gate = gate;
-          ELSE
-            -- The counter gets a gate of its own. A rollback removes that, so a user lock lets only one caller wait there.
-            DO GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), LEAST(5, @@innodb_lock_wait_timeout));
-            /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, v_gate) ON DUPLICATE KEY UPDATE gate = gate;
-            DO RELEASE_LOCK(CONCAT('seq_gate_', v_id ^ v_gate));
-          END IF;
-          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_mark (sequence_id, period, counter_key, was_set)
-            VALUES (v_id, v_period, v_key, FALSE);
-          INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-            VALUES (v_id, v_period, v_key, v_base, FALSE);
-        END;
-      END IF;
-    END IF;
-    -- This function also writes the table, so the lock is exclusive: the next caller waits for our commit.
-    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT counter_value + issued * v_step INTO v_value
-      FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key LIMIT 1 LOCK IN SHARE MODE;
-    -- Under READ UNCOMMITTED, a mark that was seen may since have been rolled back.
-  UNTIL v_value IS NOT NULL OR v_seen IS NOT TRUE END REPEAT;
-  IF v_cycles AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0 THEN
-    SET v_value = v_origin;
-  END IF;
-  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE
-    WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0;
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT counter_value + issued * v_step INTO v_value FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key LIMIT 1 LOCK IN SHARE MODE;
+    UNTIL v_value IS NOT NULL OR v_seen IS NOT TRUE END REPEAT;
+    IF v_cycles AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0 THEN SET v_value = v_origin; END IF;
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ UPDATE seq_counter SET counter_value = (v_value + (p_count - 1) * v_step), issued = TRUE
+      WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0;
+  END;
   IF v_value IS NULL OR ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0 THEN
-    CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name,
-      IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
-      CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'), ', or cycle')));
+    CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name, IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
+      CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
   END IF;
 
   SET @seq_last = CONCAT_WS(' ', v_id, (v_value + (p_count - 1) * v_step));
@@ -837,15 +747,109 @@ END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_dated_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_date DATE, p_count BIGINT, p_as_code BOOLEAN)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 396c7806d9e2'
-RETURN NULL //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 396c7806d9e2' RETURN NULL //
+
+CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_own(p_name VARCHAR(50) CHARACTER SET ascii, p_count BIGINT,
+  INOUT v_lane INT, INOUT p_tries INT, OUT p_first BIGINT, OUT p_tag BIGINT, OUT v_kept BIGINT,
+  INOUT p_last BIGINT, INOUT p_block VARBINARY(128), OUT p_block_end BIGINT, OUT p_next_lane INT)
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum f007bb429675'
+BEGIN draw: BEGIN
+  -- Every call of an own function but the usual one. v_lane is the lane of the ticket just drawn, if any.
+  -- Without p_tag, the function is to draw a ticket in v_lane and call again.
+  DECLARE v_name_key VARBINARY(50) DEFAULT p_name;
+  DECLARE v_has_ticket BOOLEAN DEFAULT v_lane IS NOT NULL;
+  DECLARE v_id, v_slot, v_cycles, v_cache_size, v_epoch, v_floor, v_base_ticket, v_ticket BIGINT;
+  DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
+  DECLARE v_last, v_block VARBINARY(128);
+  DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
+
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, cache_size, epoch, floor_value, base_ticket,
+    IF(v_has_ticket, NULL, CONCAT(id, ' ', p_last, ' ', p_block)), IFNULL(v_lane, @seq_lane)
+    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_cache_size, v_epoch, v_floor, v_base_ticket, v_last, v_lane
+    FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
+  IF p_count = 1 IS NOT TRUE THEN
+    BEGIN
+      DECLARE v_problem VARBINARY(128);
+      SET v_problem = CASE
+        WHEN p_count > v_cache_size AND v_slot IS NOT NULL THEN CONCAT('reserves at most its cache of ', v_cache_size, ': ask for less, or raise cache')
+        WHEN p_count >= 1 IS NOT TRUE THEN 'cannot reserve fewer than 1 value'
+        WHEN v_cycles AND (p_count - 1) * ABS(v_step) > ABS(v_end - v_origin) THEN 'has fewer values in a whole lap: ask for less' END;
+      IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
+    END;
+  END IF;
+  IF LOCATE(v_epoch, v_last) AND v_lane IS NOT NULL THEN
+    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20)) + v_step;
+    IF (v_floor - v_value) * v_step >= 0 THEN
+      SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
+    END IF;
+    /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT block INTO v_block FROM seq_lane
+      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0
+      AND ((v_value + (p_count - 1) * v_step) - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size LIMIT 1;
+  END IF;
+
+  IF v_block IS NULL THEN
+    IF v_step IS NULL OR v_id IS NULL OR NOT v_slot <=> -1 OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
+        OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
+      CALL seq_fail(IF(v_step IS NULL, 'unknown', IF(NOT v_slot <=> -1, 'bad argument', 'unsafe')), p_name, CASE
+        WHEN v_step IS NULL THEN 'does not exist: check the name, or create it'
+        WHEN NOT v_slot <=> -1 THEN 'has no function of its own: call seq_nextval'
+        WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again' END);
+    END IF;
+    IF NOT v_has_ticket THEN
+      IF v_lane IS NULL THEN
+        SET v_lane = CONNECTION_ID() MOD 64 * @@global.auto_increment_increment + @@global.auto_increment_offset;
+        WHILE GET_LOCK(CONCAT('seq_lane_', v_lane), 0) = 0 DO
+          SET v_lane = v_lane + @@global.auto_increment_increment;
+        END WHILE;
+        SET @seq_lane = v_lane;
+      END IF;
+      LEAVE draw;
+    END IF;
+    SET v_ticket = LAST_INSERT_ID(), v_value = IF((v_ticket BETWEEN v_base_ticket AND v_base_ticket | 281474976710655),
+      v_base + (v_ticket - v_base_ticket) * v_step * v_cache_size, NULL);
+    IF v_cycles AND (v_value - v_end) * v_step > 0 THEN
+      SET v_value = v_origin + ((v_value - v_end - SIGN((v_step * v_cache_size))) - (v_value - v_end - SIGN((v_step * v_cache_size))) MOD (v_step * v_cache_size))
+        MOD (v_end - v_origin - (v_end - v_origin) MOD (v_step * v_cache_size) + (v_step * v_cache_size));
+    END IF;
+    -- A change may have passed a ticket that was drawn before the lock. The last block of a lap may be
+    -- too short for a range.
+    IF (v_value IS NULL OR v_cycles AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0) AND IFNULL(p_tries, 0) < 64 THEN
+      SET p_tries = IFNULL(p_tries, 0) + IF(v_value IS NULL, 64, 1);
+      LEAVE draw;
+    END IF;
+    IF v_value IS NULL OR ((v_value + (p_count - 1) * v_step) - v_end) * v_step > 0 THEN
+      CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name, IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
+        CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
+    END IF;
+    IF v_cache_size > 1 THEN
+      SET v_block = CONCAT_WS(' ', v_epoch, v_value, UUID());
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block) ON DUPLICATE KEY UPDATE block = v_block;
+    END IF;
+    IF (CRC32(v_ticket) MOD 64 = 0) THEN
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, kept) VALUES (v_lane, v_id, v_ticket)
+        ON DUPLICATE KEY UPDATE kept_before = kept, kept = v_ticket;
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT kept_before INTO v_kept FROM seq_lane
+        WHERE lane = v_lane AND subject = v_id AND kept_before < kept LIMIT 1 LOCK IN SHARE MODE;
+      SET @seq_lane = IF(IS_USED_LOCK(CONCAT('seq_lane_', v_lane)) = CONNECTION_ID()
+        AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment, v_lane, NULL);
+    ELSEIF v_block IS NULL THEN
+      -- The next call will need a ticket too, and so may bring it along.
+      SET p_next_lane = v_lane;
+    END IF;
+  END IF;
+
+  SET p_first = v_value, p_last = (v_value + (p_count - 1) * v_step), p_block = v_block, p_tag = v_id ^ CRC32(DATABASE()),
+    v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(CONCAT('  ', v_block), ' ', 4), ' ', -1) AS DECIMAL(20)) + (v_cache_size - 1) * v_step,
+    p_block_end = IF((v_value - v_end) * v_step > 0, v_end, v_value);
+END; END //
+
+CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_own_standby(p_name VARCHAR(50) CHARACTER SET ascii, p_count BIGINT,
+  INOUT v_lane INT, INOUT p_tries INT, OUT p_first BIGINT, OUT p_tag BIGINT, OUT v_kept BIGINT,
+  INOUT p_last BIGINT, INOUT p_block VARBINARY(128), OUT p_block_end BIGINT, OUT p_next_lane INT)
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum c753c5092321' SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate' //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_spell(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value DECIMAL(19))
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 7fd45198d682'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 2a6c958da08d'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -858,7 +862,6 @@ BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
-    -- Locking a missing name would hold up seq_create. A name newer than the caller's snapshot has a gate.
     SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1;
     IF v_id IS NULL THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(COUNT(*), v_name_key, NULL) INTO v_name_key
@@ -867,8 +870,7 @@ BEGIN
     SET v_id = NULL;
   END IF;
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, code_pattern, number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
-    IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
-    INTO v_id, v_code, v_width, v_fiscal_start, v_shown_key, v_date FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
+    IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) INTO v_id, v_code, v_width, v_fiscal_start, v_shown_key, v_date FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   IF v_date IS NULL THEN
     CALL seq_fail(IF(v_id IS NULL, 'unknown', 'unsafe'), p_name,
       IF(v_id IS NULL, 'does not exist: check the name, or create it', 'has a time_zone that this server does not know: load its time zone tables'));
@@ -880,9 +882,7 @@ BEGIN
     WHEN v_code IS NULL THEN 'resets without a format, so its codes would repeat: alter it to add one'
     WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code)
     THEN 'has {key} in its format: call seq_nextcode_for with a key' END;
-  IF v_problem IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, v_problem);
-  END IF;
+  IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 
   -- The format was compiled to a DATE_FORMAT pattern, with control characters for the other fields.
   SET v_code = REPLACE(DATE_FORMAT(v_date, v_code), CHAR(1 USING utf8mb4),
@@ -910,15 +910,10 @@ BEGIN
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_spell_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value DECIMAL(19))
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum fe82da786d4a'
-RETURN NULL //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum fe82da786d4a' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_preview(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum b6c8027faab9'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b37c19df1d83'
 BEGIN
   DECLARE v_id, v_slot, v_cycles, v_too_early BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
@@ -929,8 +924,7 @@ BEGIN
   DECLARE v_fiscal_start CHAR(5) CHARACTER SET ascii;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
-  SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value),
-    step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
+  SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
     CASE WHEN reset_period IS NULL THEN ''
     WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))) - (DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), CASE reset_period
@@ -951,31 +945,25 @@ BEGIN
     SELECT COUNT(*) = 0 INTO v_too_early FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key AND was_set LIMIT 1;
   END IF;
   SET v_problem = CASE
+    WHEN v_slot IS NOT NULL THEN 'is not gapless, so it has no keys or dates: leave them out, or alter it'
     WHEN CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN 'needs a key that is not NULL and has at most 128 characters'
-    WHEN v_slot IS NOT NULL THEN 'is not gapless, so it has no keys or dates: use seq_nextval, or alter it'
     WHEN YEAR(p_date) * MONTH(p_date) * DAY(p_date) = 0 THEN 'needs a real date, not NULL or a zero date'
     WHEN p_date > UTC_DATE() + INTERVAL 10 YEAR THEN 'takes no date more than ten years ahead: check the date'
     WHEN v_too_early THEN 'was numbered by something else at that date: set its last number there, with setval --on'
     WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code)
     THEN 'has {key} in its format: call seq_nextcode_for with a key' END;
-  IF v_problem IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, v_problem);
-  END IF;
+  IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 
   -- A counter with no mark has yet to be opened. One statement, so that both are seen at one instant.
   SELECT IFNULL((SELECT counter_value + issued * v_step FROM seq_counter WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key),
     IF(COUNT(*) OR v_period = '' AND v_key = '', NULL, v_base))
     INTO v_value FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key LIMIT 1;
-  IF v_cycles AND (v_value - v_end) * v_step > 0 THEN
-    SET v_value = v_origin;
-  END IF;
+  IF v_cycles AND (v_value - v_end) * v_step > 0 THEN SET v_value = v_origin; END IF;
   IF v_value IS NULL OR (v_value - v_end) * v_step > 0 THEN
-    CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name,
-      IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
-      CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'), ', or cycle')));
+    CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name, IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
+      CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
   END IF;
 
-  -- The format was compiled to a DATE_FORMAT pattern, with control characters for the other fields.
   SET v_code = REPLACE(DATE_FORMAT(v_date, v_code), CHAR(1 USING utf8mb4),
     CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_width - LENGTH(ABS(v_value))), ABS(v_value)));
   IF v_code REGEXP CONCAT('[', CHAR(3 USING utf8mb4), '-', CHAR(15 USING utf8mb4), ']') THEN
@@ -985,7 +973,6 @@ BEGIN
       CHAR(5 USING utf8mb4), LPAD(v_year + (IFNULL(v_fiscal_start, '01-01') <> '01-01'), 4, '0')),
       CHAR(6 USING utf8mb4), RIGHT(v_year + (IFNULL(v_fiscal_start, '01-01') <> '01-01') + 100, 2)),
       CHAR(7 USING utf8mb4), SUBSTRING('JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC', MONTH(v_date) * 3 - 2, 3));
-    -- A check digit covers the digits before it, the key's included.
     SET v_place = LOCATE(CHAR(14 USING utf8mb4), v_code) + LOCATE(CHAR(15 USING utf8mb4), v_code), v_sum = 0,
       v_digits = REGEXP_REPLACE(REPLACE(LEFT(v_code, v_place), CHAR(2 USING utf8mb4), v_shown_key), '[^0-9]', '');
     WHILE LENGTH(v_digits) > 0 DO
@@ -996,27 +983,28 @@ BEGIN
     SET v_code = REPLACE(REPLACE(v_code, CHAR(14 USING utf8mb4), (10 - v_sum MOD 10) MOD 10),
       CHAR(15 USING utf8mb4), LPAD(98 - v_sum * 100 MOD 97, 2, '0'));
   END IF;
-  -- The key goes in last, so that nothing in it is taken for a field.
   RETURN REPLACE(v_code, CHAR(2 USING utf8mb4), v_shown_key);
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_preview_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 795a3e35ef9b'
-RETURN NULL //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 795a3e35ef9b' RETURN NULL //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_fail(p_error VARBINARY(16), p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_problem LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  NO SQL SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum e2529239a46e'
+  NO SQL SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 97eff828f606'
 BEGIN
   DECLARE v_is_name BOOLEAN DEFAULT CHAR_LENGTH(p_name) BETWEEN 1 AND 64;
+  -- Without p_problem, it is the session that is unsafe.
+  DECLARE v_problem LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT CASE WHEN v_is_name IS NOT TRUE THEN 'needs a name of 1 to 64 characters'
+    WHEN p_problem IS NOT NULL THEN p_problem
+    WHEN CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only THEN 'is on a read-only server: connect to the primary'
+    WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
+    WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
+    ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END;
   -- A message holds 128 characters, so a long name gives way to the remedy. It holds no emoji or NUL.
   DECLARE v_message VARCHAR(128) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT REGEXP_REPLACE(LEFT(IFNULL(
-    CONCAT('sequence ''', INSERT(p_name, GREATEST(14, 114 - CHAR_LENGTH(p_problem)), 1 << 30, '...'), ''' ',
-    IF(v_is_name, p_problem, 'needs a name of 1 to 64 characters')),
+    CONCAT('sequence ''', INSERT(p_name, GREATEST(14, 114 - CHAR_LENGTH(v_problem)), 1 << 30, '...'), ''' ', v_problem),
     'the sequence name is NULL: give a name of 1 to 64 characters'), 128),
-    CONCAT('[[:cntrl:]', _utf8mb4 X'F0908080', '-', _utf8mb4 X'F48FBFBF', ']'), '?');
+    CONCAT('[[:cntrl:]', CHAR(0xF0908080 USING utf8mb4), '-', CHAR(0xF48FBFBF USING utf8mb4), ']'), '?');
 
   IF p_error = 'bad argument' OR v_is_name IS NOT TRUE THEN
     SIGNAL SQLSTATE '22023' SET MYSQL_ERRNO = 30003, MESSAGE_TEXT = v_message;
@@ -1033,11 +1021,9 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_make_gates(p_name_key VARBINARY(256))
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 8079a2adf759'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 8079a2adf759'
 BEGIN
   DECLARE v_id BIGINT DEFAULT (SELECT id FROM seq_definition WHERE name_key = p_name_key AND slot IS NULL);
-
   INSERT IGNORE INTO seq_gate VALUES (0, CRC32(p_name_key));
   IF v_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM seq_gate WHERE sequence_id = v_id AND gate = 255 << 24) THEN
     INSERT IGNORE INTO seq_gate
@@ -1047,8 +1033,7 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_run(p_statement LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 6dc04997f90c'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 6dc04997f90c'
 BEGIN
   SET @seq_statement = p_statement;
   PREPARE seq_statement FROM @seq_statement;
@@ -1057,17 +1042,15 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_lock(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_own_transaction BOOLEAN, OUT p_id BIGINT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum a6256b307d52'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum b51d91049d61'
 BEGIN
   -- Takes the definition's exclusive lock, which waits for every transaction that has drawn from it.
   -- New callers queue behind that wait, so it is kept to a second. A session whose own timeout is
   -- that short, such as the tool's, gets one try and decides for itself whether to go on.
   DECLARE v_callers_timeout BIGINT DEFAULT @@innodb_lock_wait_timeout;
-  DECLARE v_tries_left INT DEFAULT IF(v_callers_timeout > 1, 6, 1);
+  DECLARE v_tries_left DECIMAL(3, 2) DEFAULT IF(v_callers_timeout > 1, 6, 1);
   DECLARE v_busy, v_blocker BIGINT;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-
   REPEAT
     BEGIN
       DECLARE EXIT HANDLER FOR SQLEXCEPTION
@@ -1079,11 +1062,13 @@ BEGIN
           RESIGNAL;
         END IF;
       END;
-      SET v_busy = FALSE, v_tries_left = v_tries_left - 1, innodb_lock_wait_timeout = 1;
+      SET v_busy = FALSE, innodb_lock_wait_timeout = 1;
       SELECT id INTO p_id FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 FOR UPDATE;
     END;
-    SET innodb_lock_wait_timeout = v_callers_timeout;
-    IF v_busy AND v_tries_left = 0 THEN
+    -- Where callers draw from two sequences in either order, most tries deadlock. That ends the try
+    -- at once and stalls nobody, so it hardly counts.
+    SET innodb_lock_wait_timeout = v_callers_timeout, v_tries_left = v_tries_left - IF(v_busy = 1213, 0.01, 1);
+    IF v_busy AND v_tries_left <= 0 THEN
       BEGIN
         DECLARE CONTINUE HANDLER FOR SQLEXCEPTION BEGIN END;
         SELECT id INTO v_blocker FROM (
@@ -1096,7 +1081,7 @@ BEGIN
       CALL seq_fail('busy', p_name, CONCAT('is held by an open transaction',
         IFNULL(CONCAT(', likely on connection ', v_blocker), ''), ': let it end and try again'));
     ELSEIF v_busy THEN
-      DO SLEEP(0.9);
+      DO SLEEP(IF(v_busy = 1213, 0.01, 0.9));
       IF p_own_transaction THEN
         ROLLBACK AND NO CHAIN NO RELEASE;
         SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -1106,9 +1091,24 @@ BEGIN
   UNTIL NOT v_busy END REPEAT;
 END //
 
+CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_fence(p_id BIGINT, p_up BOOLEAN)
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum c699b8723700'
+BEGIN
+  -- A caller's transaction may lock the gaps around the rows that it reads, and the next sequence's
+  -- first use would wait there. A row on either side, for the length of the change, keeps those gaps ours.
+  IF p_up THEN
+    INSERT INTO seq_gate VALUES (p_id, 0);
+    INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (p_id, '', '');
+    INSERT INTO seq_counter VALUES (p_id, '', '', 0, FALSE);
+  ELSE
+    DELETE FROM seq_gate WHERE sequence_id = p_id AND gate = 0;
+    DELETE FROM seq_mark WHERE sequence_id = p_id AND period = '' AND counter_key = '';
+    DELETE FROM seq_counter WHERE sequence_id = p_id AND period = '' AND counter_key = '';
+  END IF;
+END //
+
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_check_sole_writer(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 3c5e9dbbe17e'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 3c5e9dbbe17e'
 BEGIN
   -- Row locks do not span primaries, so another one could go on drawing by the old definition.
   IF @seq_sole_writer IS NOT TRUE AND (@@global.auto_increment_increment > 1
@@ -1122,8 +1122,7 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_check_bounds(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_what LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_value BIGINT, p_min BIGINT, p_max BIGINT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum fb4f8ffc50ff'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum fb4f8ffc50ff'
 BEGIN
   IF p_value NOT BETWEEN p_min AND p_max THEN
     CALL seq_fail('bad argument', p_name, CONCAT('needs ', p_what, ' (', p_value,
@@ -1132,12 +1131,10 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_check_options(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, INOUT p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum fa17c1877393'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum a233aa02c7e9'
 BEGIN
   DECLARE v_index INT DEFAULT 0;
   DECLARE v_key, v_json, v_text, v_expected LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
-
   SET p_options = IFNULL(NULLIF(p_options, ''), '{}');
   IF LENGTH(p_options) > 32000 THEN
     CALL seq_fail('bad argument', p_name, 'has more than 32000 bytes of options: shorten them');
@@ -1153,7 +1150,7 @@ BEGIN
     SET v_expected = CASE
       WHEN v_key LIKE '% ' THEN NULL
       WHEN v_key IN ('start', 'min', 'max', 'increment', 'cache', 'restart') THEN 'a signed 64-bit integer'
-      WHEN v_key IN ('cycle', 'sparse', 'gapless', 'exact_keys', 'all_keys', 'force_format') THEN 'true or false'
+      WHEN v_key IN ('cycle', 'sparse', 'gapless', 'function', 'exact_keys', 'all_keys', 'force_format') THEN 'true or false'
       WHEN v_key IN ('format', 'reset', 'fiscal_start', 'time_zone', 'key') THEN 'a string'
       WHEN v_key IN ('since', 'on') THEN 'a date such as 2027-01-31' END;
     IF v_expected IS NULL THEN
@@ -1176,8 +1173,7 @@ END //
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_compile_format(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_format LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_reset LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_fiscal_start LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_number_width INT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum e941db7ade23'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum e941db7ade23'
 BEGIN
   -- Turns a format into a DATE_FORMAT pattern, with a mark for each field that is filled otherwise.
   DECLARE v_rest LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT IFNULL(p_format, '{n}');
@@ -1236,8 +1232,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_mask_format(p_line LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_format LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_mask LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 8b88ddc2c1d5'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 8b88ddc2c1d5'
 BEGIN
   -- Reads a line of past_patterns as a format without its padding, and as a mask of its codes.
   -- Text is in lower case, D is a digit, L a letter, K the key, and N the number (S if it may have a sign).
@@ -1261,8 +1256,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_match_masks(p_old LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_old_width INT,
   p_new LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_new_width INT, OUT p_overlap BOOLEAN)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 4b04c7ad0503'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum c2e7ff415b49'
 BEGIN
   -- Whether some code fits both masks. It reads them side by side, in every way that they allow.
   -- A place is a position in each, such as ',00010001'.
@@ -1270,8 +1264,10 @@ BEGIN
   DECLARE v_old_at, v_new_at, v_old_runs, v_new_runs, v_agree INT;
   DECLARE v_old, v_new, v_pair LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   -- From here on, K, N and S are runs that may be empty, and A is any one character.
-  SET p_old = REGEXP_REPLACE(REPLACE(p_old, 'K', 'KA'), '(?<=[NS])', REPEAT('D', GREATEST(p_old_width, 1)));
-  SET p_new = REGEXP_REPLACE(REPLACE(p_new, 'K', 'KA'), '(?<=[NS])', REPEAT('D', GREATEST(p_new_width, 1)));
+  SET p_old = REPLACE(REPLACE(REPLACE(p_old, 'K', 'KA'),
+    'N', RPAD('ND', GREATEST(p_old_width, 1) + 1, 'D')), 'S', RPAD('SD', GREATEST(p_old_width, 1) + 1, 'D'));
+  SET p_new = REPLACE(REPLACE(REPLACE(p_new, 'K', 'KA'),
+    'N', RPAD('ND', GREATEST(p_new_width, 1) + 1, 'D')), 'S', RPAD('SD', GREATEST(p_new_width, 1) + 1, 'D'));
   SET v_open = ',00010001', p_overlap = FALSE;
 
   WHILE LENGTH(v_open) > 0 AND NOT p_overlap DO
@@ -1297,8 +1293,7 @@ END //
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_check_codes(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number_width INT,
   p_min BIGINT, p_max BIGINT, p_reset LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   OUT p_past LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum fe3de0942f79'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum fe3de0942f79'
 BEGIN
   -- Refuses a format that could give a code twice. p_past gets a line for each pattern so far:
   -- '-' if it could have negative values or else '+', three digits for its padding, and the pattern.
@@ -1307,7 +1302,6 @@ BEGIN
   DECLARE v_old_width, v_outgrew, v_overlap INT;
   DECLARE v_since DATE;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-
   SELECT IFNULL(past_patterns, ''), CONCAT(IF(min_value < 0, '-', '+'), LPAD(number_width, 3, '0'), code_pattern),
     (min_value < 0 OR LENGTH(max_value) > GREATEST(number_width, 1)), since
     INTO p_past, v_old_line, v_outgrew, v_since FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
@@ -1353,15 +1347,13 @@ CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_resolve(p_n
   OUT p_cycles BOOLEAN, OUT p_cache BIGINT,
   OUT p_format LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_pattern LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_number_width INT,
   OUT p_reset LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_fiscal_start LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_zone LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum c16c032dabd4'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum b2e86c08e8ed'
 BEGIN
   DECLARE v_lowest BIGINT DEFAULT -9223372036854775808;
   DECLARE v_highest BIGINT DEFAULT 9223372036854775807;
   DECLARE v_sparse BOOLEAN DEFAULT IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.sparse')) IN ('true', '1'), FALSE);
   DECLARE v_gapless BOOLEAN DEFAULT IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.gapless')) IN ('true', '1'), FALSE);
   DECLARE v_problem LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
-
   SET p_step = IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.increment')), '1'),
     p_min = IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.min')), IF(p_step > 0, 1, v_lowest)),
     p_max = IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.max')), IF(p_step > 0, v_highest, -1)),
@@ -1380,6 +1372,8 @@ BEGIN
     WHEN p_cache NOT BETWEEN 1 AND 2147483647 THEN 'needs a cache from 1 to 2147483647'
     WHEN v_gapless AND v_sparse THEN 'cannot be both gapless and sparse: choose one'
     WHEN v_gapless AND p_cache > 1 THEN 'cannot have a cache and be gapless: choose one'
+    WHEN IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.function')) IN ('true', '1'), FALSE) AND (v_gapless OR v_sparse) THEN 'can have a function only if it is standard or cached: choose one'
+    WHEN IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.function')) IN ('true', '1'), FALSE) AND NOT p_name REGEXP '^[A-Za-z0-9_]{1,50}$' THEN 'can have a function only with a name of up to 50 ASCII letters, digits and underscores'
     WHEN v_sparse AND p_cycles THEN 'cannot cycle and be sparse: choose one'
     WHEN v_sparse AND p_step > 0 AND p_max < v_highest THEN 'cannot have a max and be sparse: choose one'
     WHEN v_sparse AND p_step < 0 AND p_min > v_lowest THEN 'cannot count down to a min and be sparse: choose one'
@@ -1393,9 +1387,7 @@ BEGIN
     WHEN UPPER(p_zone) = 'SYSTEM' THEN 'needs a time_zone that is the same on every server, not SYSTEM'
     WHEN CHAR_LENGTH(p_zone) > 64 OR CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', p_zone) IS NULL
     THEN 'has a time_zone unknown to the server: use an offset like +08:00, or load its zone tables' END;
-  IF v_problem IS NOT NULL THEN
-    CALL seq_fail('bad argument', p_name, v_problem);
-  END IF;
+  IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 
   CALL seq_compile_format(p_name, p_format, p_reset, p_fiscal_start, p_pattern, p_number_width);
   IF NOT v_gapless AND LOCATE(CHAR(2 USING utf8mb4), p_pattern) THEN
@@ -1403,14 +1395,14 @@ BEGIN
   END IF;
 END //
 
-CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_find_slot(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_kind LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, OUT p_slot INT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 795eb618f4e3'
+CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_find_slot(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_kind LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, INOUT p_slot INT)
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 689c27a17997'
 BEGIN
   DECLARE v_pool_size, v_taken INT;
-
-  SET p_slot = IF(p_kind = 'gapless', NULL, 0);
-  IF p_kind IN ('standard', 'cached') THEN
+  IF p_kind = 'sparse' THEN
+    SET p_slot = 0;
+  ELSEIF p_kind <> 'gapless' AND p_slot IS NULL THEN
+    SET p_slot = 0;
     REPEAT
       SET p_slot = p_slot + 1;
       SELECT COUNT(*) INTO v_taken FROM seq_definition WHERE slot = p_slot LIMIT 1 LOCK IN SHARE MODE;
@@ -1418,7 +1410,7 @@ BEGIN
 
     SELECT pool_size INTO v_pool_size FROM seq_install WHERE id = 1 LIMIT 1 LOCK IN SHARE MODE;
     IF p_slot > 256 THEN
-      CALL seq_fail('bad argument', p_name, 'would pass the limit of 256 standard and cached sequences: make it sparse or gapless');
+      CALL seq_fail('bad argument', p_name, 'would pass the limit of 256 standard and cached sequences: give it a function, or make it sparse');
     ELSEIF p_slot > v_pool_size THEN
       CALL seq_fail('unsafe', p_name, 'needs a spare ticket table and none is left: run seqdb migrate, or use seqdb create');
     END IF;
@@ -1428,8 +1420,7 @@ END //
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_read_definition(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE,
   OUT p_id BIGINT, OUT p_slot INT, OUT p_cycles BOOLEAN, OUT p_cache_size INT, OUT p_base_ticket BIGINT, OUT p_step BIGINT,
   OUT p_min BIGINT, OUT p_max BIGINT, OUT p_base DECIMAL(20), OUT p_counter_key BLOB, OUT p_period BLOB)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 70b90840b901'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 70b90840b901'
 BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
@@ -1452,28 +1443,22 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_open_counter(v_id BIGINT, v_period VARBINARY(10), v_key VARBINARY(512), v_base BIGINT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum fc580707bba1'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 7e0c3c1426d2'
 BEGIN
   -- Makes a counter as a draw would, while callers may be making it too, and locks it. A lost one stays lost.
   DECLARE v_seen, v_gate BIGINT;
-
-  IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE'
-      AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
+  IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE' AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
     SELECT COUNT(*) INTO v_seen FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key LIMIT 1;
   END IF;
   IF v_seen IS NOT TRUE THEN
     BEGIN
       DECLARE EXIT HANDLER FOR 1062 BEGIN END;
       SET v_gate = IF(v_key = '', 0, CRC32(CONCAT(v_period, v_key)) | 1);
-      IF v_seen IS NULL OR v_gate = 0 THEN
-        -- Where every draw must pass a gate, it is one of those made in advance.
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, v_gate >> 24 << 24) ON DUPLICATE KEY UPDATE gate = gate;
-      ELSE
-        -- The counter gets a gate of its own. A rollback removes that, so a user lock lets only one caller wait there.
-        DO GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), LEAST(5, @@innodb_lock_wait_timeout));
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, v_gate) ON DUPLICATE KEY UPDATE gate = gate;
+      IF IF(v_seen IS NULL OR v_gate = 0, FALSE, GET_LOCK(CONCAT('seq_gate_', v_id ^ v_gate), 1)) THEN
+        BEGIN DECLARE CONTINUE HANDLER FOR 1062 BEGIN END; /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT IGNORE INTO seq_gate VALUES (v_id, v_gate); END;
         DO RELEASE_LOCK(CONCAT('seq_gate_', v_id ^ v_gate));
+      ELSE
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_gate VALUES (v_id, v_gate >> 24 << 24) ON DUPLICATE KEY UPDATE gate = gate;
       END IF;
       INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id, v_period, v_key);
       INSERT INTO seq_counter SELECT v_id, v_period, v_key, v_base, FALSE FROM DUAL WHERE v_period <> '' OR v_key <> '';
@@ -1484,8 +1469,7 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_open_periods(p_id BIGINT, p_first BIGINT, p_periods LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 17eddfd091c5'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 17eddfd091c5'
 BEGIN
   -- Gives the sequence, and every key that it has ever had, a counter in each of these periods. A lost
   -- one stays lost. The caller holds the definition's exclusive lock, so no gate is needed.
@@ -1505,8 +1489,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_read_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE,
   OUT p_value BIGINT, OUT p_issued BOOLEAN, OUT p_lost BOOLEAN)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 5fe4f1412f2a'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum ff58ae5dd50f'
 BEGIN
   -- Gives the last value issued or, if there is none, the first to issue. For a lost counter it gives
   -- the last position known. It is exact while the caller holds the definition's exclusive lock.
@@ -1515,7 +1498,6 @@ BEGIN
   DECLARE v_key, v_period VARBINARY(512);
   DECLARE v_next_ticket, v_expiry BIGINT;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-
   CALL seq_read_definition(p_name, p_key, p_date,
     v_id, v_slot, v_cycles, v_cache_size, v_base_ticket, v_step, v_min_value, v_max_value, v_base, v_key, v_period);
   IF v_slot IS NULL THEN
@@ -1528,10 +1510,10 @@ BEGIN
   ELSE
     -- The counter, unlike the rows, includes tickets that were rolled back. Reading the table
     -- makes InnoDB load it, and MySQL serves a stale copy unless the expiry is 0.
-    CALL seq_run(REPLACE('SELECT COUNT(*) INTO @seq_ticket FROM # WHERE FALSE LIMIT 1', '#', CONCAT('seq_ticket_', v_slot)));
+    CALL seq_run(REPLACE('SELECT COUNT(*) INTO @seq_ticket FROM # WHERE FALSE LIMIT 1', '#', IF(v_slot < 0, CONCAT('seq_own_', CONVERT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) USING utf8mb4)), CONCAT('seq_ticket_', v_slot))));
     SET v_expiry = 0 /*!80000 + @@information_schema_stats_expiry, information_schema_stats_expiry = 0 */;
     SELECT AUTO_INCREMENT INTO v_next_ticket FROM information_schema.TABLES
-      WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = CONCAT('seq_ticket_', v_slot) LIMIT 1;
+      WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = IF(v_slot < 0, CONCAT('seq_own_', CONVERT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) USING utf8mb4)), CONCAT('seq_ticket_', v_slot)) LIMIT 1;
     SET /*!80000 information_schema_stats_expiry = v_expiry, */ v_expiry = NULL;
 
     SELECT ticket_value, ticket_issued, NOT ticket_sound INTO p_value, p_issued, p_lost FROM (
@@ -1555,8 +1537,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_write_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE,
   p_value BIGINT, p_issued BOOLEAN)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 6555691557e6'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 92ed8d4d277d'
 BEGIN
   -- Puts a counter at a position, forwards or back: the callers decide what is safe.
   -- A NULL key stands for every key of a gapless sequence.
@@ -1565,7 +1546,6 @@ BEGIN
   DECLARE v_key, v_period VARBINARY(512);
   DECLARE v_ticket, v_newest BIGINT;
   DECLARE v_callers_insert_id BIGINT UNSIGNED DEFAULT LAST_INSERT_ID();
-
   CALL seq_read_definition(p_name, IFNULL(p_key, ''), p_date,
     v_id, v_slot, v_cycles, v_cache_size, v_base_ticket, v_step, v_min_value, v_max_value, v_base, v_key, v_period);
   IF v_slot IS NULL AND p_key IS NULL THEN
@@ -1581,19 +1561,20 @@ BEGIN
       ON DUPLICATE KEY UPDATE counter_value = p_value, issued = p_issued;
   ELSE
     -- Rebase on a ticket of our own. Its row stays, so that replicas and dumps carry the counter.
-    CALL seq_run(REPLACE('INSERT INTO # (lane) VALUES (-1)', '#', CONCAT('seq_ticket_', v_slot)));
+    CALL seq_run(REPLACE('INSERT INTO # (lane) VALUES (-1)', '#', IF(v_slot < 0, CONCAT('seq_own_', CONVERT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) USING utf8mb4)), CONCAT('seq_ticket_', v_slot))));
     SET v_ticket = LAST_INSERT_ID();
     DO LAST_INSERT_ID(v_callers_insert_id);
 
     -- A new or emptied table gets an era that no sequence has used, so that the other sparse
     -- sequences on it stay refused until they are mended too.
     IF (v_ticket >> 48) = 0 OR v_ticket < v_base_ticket THEN
-      SELECT GREATEST(MAX(base_ticket), v_ticket) INTO v_newest FROM seq_definition WHERE slot = v_slot LIMIT 1 LOCK IN SHARE MODE;
-      CALL seq_run(REPLACE(CONCAT('DELETE FROM # WHERE lane = -1 AND ticket = ', v_ticket), '#', CONCAT('seq_ticket_', v_slot)));
+      SELECT GREATEST(IFNULL(MAX(base_ticket), 0), v_base_ticket, v_ticket) INTO v_newest FROM seq_definition
+        WHERE slot = 0 AND v_slot = 0 LIMIT 1 LOCK IN SHARE MODE;
+      CALL seq_run(REPLACE(CONCAT('DELETE FROM # WHERE lane = -1 AND ticket = ', v_ticket), '#', IF(v_slot < 0, CONCAT('seq_own_', CONVERT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) USING utf8mb4)), CONCAT('seq_ticket_', v_slot))));
       SET v_ticket = (((v_newest >> 48) + 1) << 48);
-      CALL seq_run(REPLACE(CONCAT('INSERT INTO # (lane, ticket) VALUES (-1, ', v_ticket, ')'), '#', CONCAT('seq_ticket_', v_slot)));
+      CALL seq_run(REPLACE(CONCAT('INSERT INTO # (lane, ticket) VALUES (-1, ', v_ticket, ')'), '#', IF(v_slot < 0, CONCAT('seq_own_', CONVERT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) USING utf8mb4)), CONCAT('seq_ticket_', v_slot))));
     ELSEIF v_base_ticket > 0 THEN
-      CALL seq_run(REPLACE(CONCAT('DELETE FROM # WHERE lane = -1 AND ticket = ', v_base_ticket - 1), '#', CONCAT('seq_ticket_', v_slot)));
+      CALL seq_run(REPLACE(CONCAT('DELETE FROM # WHERE lane = -1 AND ticket = ', v_base_ticket - 1), '#', IF(v_slot < 0, CONCAT('seq_own_', CONVERT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) USING utf8mb4)), CONCAT('seq_ticket_', v_slot))));
     END IF;
 
     UPDATE seq_definition SET base_ticket = v_ticket + 1, base_value = p_value + p_issued * v_step, base_issued = p_issued,
@@ -1603,12 +1584,12 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_erase_position(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 82732cc71e5a'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum a627576fb8f9'
 BEGIN
   -- Clears away a sequence's counters, when it is dropped or becomes another kind.
-  DECLARE v_id, v_slot, v_base_ticket BIGINT;
-
+  DECLARE v_id, v_slot, v_base_ticket, v_lane BIGINT;
+  -- A plain read, since a DELETE that scanned the lanes would wait for every caller.
+  DECLARE c_lanes CURSOR FOR SELECT lane FROM seq_lane WHERE subject = v_id LIMIT 1000000;
   SELECT id, slot, base_ticket INTO v_id, v_slot, v_base_ticket FROM seq_definition
     WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
   IF v_slot IS NULL THEN
@@ -1616,15 +1597,22 @@ BEGIN
     DELETE seq_mark FROM seq_mark FORCE INDEX (PRIMARY) WHERE sequence_id = v_id;
     DELETE seq_gate FROM seq_gate FORCE INDEX (PRIMARY) WHERE sequence_id = v_id;
   ELSE
-    CALL seq_run(REPLACE(CONCAT('DELETE FROM # WHERE lane = -1 AND ticket = ', v_base_ticket - 1), '#', CONCAT('seq_ticket_', v_slot)));
+    CALL seq_run(REPLACE(CONCAT('DELETE FROM # WHERE lane = -1 AND ticket = ', v_base_ticket - 1), '#', IF(v_slot < 0, CONCAT('seq_own_', CONVERT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) USING utf8mb4)), CONCAT('seq_ticket_', v_slot))));
     UPDATE seq_definition SET base_ticket = 0 WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY);
+    OPEN c_lanes;
+    BEGIN
+      DECLARE EXIT HANDLER FOR NOT FOUND CLOSE c_lanes;
+      WHILE TRUE DO
+        FETCH c_lanes INTO v_lane;
+        DELETE FROM seq_lane WHERE lane = v_lane AND subject = v_id;
+      END WHILE;
+    END;
   END IF;
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN,
   p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum eb99b0523f5f'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 8ea627fab04c'
 BEGIN redefine: BEGIN
   -- Changes an existing sequence. It goes on from its last value by the new rules.
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
@@ -1632,7 +1620,7 @@ BEGIN redefine: BEGIN
   DECLARE v_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_UNQUOTE(JSON_EXTRACT(v_given, '$.key'));
   DECLARE v_date DATE DEFAULT JSON_UNQUOTE(JSON_EXTRACT(v_given, '$.on'));
   DECLARE v_restart BIGINT DEFAULT JSON_UNQUOTE(JSON_EXTRACT(v_given, '$.restart'));
-  DECLARE v_id, v_start, v_value, v_slot, v_old_slot, v_issued, v_lost, v_exact_keys, v_unchanged, v_narrows, v_turns BIGINT;
+  DECLARE v_id, v_start, v_value, v_slot, v_old_slot, v_issued, v_lost, v_exact_keys, v_unchanged, v_narrows, v_turns, v_changes_functions BIGINT;
   DECLARE v_has_keys, v_has_other_periods, v_had_other_reset BOOLEAN DEFAULT FALSE;
   DECLARE v_options, v_new_periods, v_past, v_problem LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE v_since, v_old_since, v_stated_since, v_today, v_old_today DATE;
@@ -1641,7 +1629,6 @@ BEGIN redefine: BEGIN
   DECLARE v_cycles, v_number_width INT;
   DECLARE v_kind, v_format, v_pattern, v_reset, v_fiscal_start, v_zone LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-
   -- Default bounds depend on the direction. A change of direction keeps the old ones.
   SELECT id, start_value, slot, exact_keys, since, JSON_UNQUOTE(JSON_EXTRACT(options, '$.since')), DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)),
     IF(SIGN(step) <> SIGN(IFNULL(JSON_UNQUOTE(JSON_EXTRACT(JSON_MERGE_PATCH(options, p_options), '$.increment')), 1)) AND kind <> 'sparse',
@@ -1651,6 +1638,8 @@ BEGIN redefine: BEGIN
   SET v_options = JSON_MERGE_PATCH(IF(p_replace_all, '{}', JSON_REMOVE(v_options, '$.since')), p_options);
   CALL seq_resolve(p_name, v_options, v_kind, v_step, v_min_value, v_max_value, v_cycles, v_cache_size,
     v_format, v_pattern, v_number_width, v_reset, v_fiscal_start, v_zone);
+  SET v_slot = IF(IFNULL(JSON_UNQUOTE(JSON_EXTRACT(v_options, '$.function')) IN ('true', '1'), FALSE), -1, IF(v_kind IN ('standard', 'cached') AND v_old_slot > 0, v_old_slot, NULL)),
+    v_changes_functions = (v_slot <=> -1) <> (v_old_slot <=> -1);
   SELECT today, CASE WHEN reset_period IS NULL THEN ''
     WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(v_date, today)) - (DATE_FORMAT(IFNULL(v_date, today), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(IFNULL(v_date, today), CASE reset_period
@@ -1683,6 +1672,7 @@ BEGIN redefine: BEGIN
 
   SELECT (kind, start_value, min_value, max_value, step, cycles, cache_size, HEX(format), reset_period, fiscal_start, since, time_zone)
     <=> (v_kind, v_start, v_min_value, v_max_value, v_step, v_cycles, v_cache_size, HEX(v_format), v_reset, v_fiscal_start, v_since, v_zone)
+    AND NOT v_changes_functions
     INTO v_unchanged FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   -- The periods of each kind of reset have names of a length of their own.
   IF v_old_slot IS NULL AND (v_restart IS NOT NULL OR v_kind <> 'gapless' OR v_since < v_old_since) THEN
@@ -1695,6 +1685,7 @@ BEGIN redefine: BEGIN
     THEN 'keeps the exact_keys that it was created with: create another sequence'
     WHEN (v_key IS NOT NULL OR v_date IS NOT NULL) AND (v_restart IS NULL OR NOT v_unchanged OR v_old_slot IS NOT NULL)
     THEN 'takes a key or a date only if gapless, and with restart alone'
+    WHEN p_replace_all AND v_changes_functions THEN 'would gain or lose a function, so its callers must change: use seqdb alter --function'
     WHEN CHAR_LENGTH(v_key) > 128 THEN 'needs a key of at most 128 characters'
     WHEN IFNULL(JSON_UNQUOTE(JSON_EXTRACT(v_given, '$.all_keys')) IN ('true', '1'), FALSE) AND (v_restart IS NULL OR v_key IS NOT NULL) THEN 'takes all_keys only with restart, and without a key'
     WHEN v_restart IS NULL AND (v_turns OR v_new_periods IS NOT NULL) THEN CONCAT('could repeat values with another ',
@@ -1715,6 +1706,9 @@ BEGIN redefine: BEGIN
   CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_max_value, v_reset,
     IF(v_has_other_periods, JSON_REMOVE(p_options, '$.restart'), p_options), v_past);
   CALL seq_check_sole_writer(p_name);
+  IF NOT p_dry_run AND v_changes_functions AND @seq_tool IS NOT TRUE THEN
+    CALL seq_fail('bad argument', p_name, 'would gain or lose a function, which SQL cannot do: use the seqdb command');
+  END IF;
 
   -- Where it goes on from. Gapless counters stay as they are, so only one out of bounds is read.
   SET v_value = NULL;
@@ -1737,16 +1731,11 @@ BEGIN redefine: BEGIN
       ': widen it', IF((v_value < v_min_value) = (v_step > 0), ', or first setval each counter that far', '')));
   END IF;
 
-  SET v_slot = IF(v_kind IN ('standard', 'cached'), NULLIF(v_old_slot, 0), NULL);
-  SET p_outcome = JSON_OBJECT('change', 'altered', 'needs_table', v_kind IN ('standard', 'cached') AND v_slot IS NULL);
-  IF p_dry_run THEN
-    LEAVE redefine;
-  ELSEIF v_slot IS NULL THEN
-    CALL seq_find_slot(p_name, v_kind, v_slot);
-  END IF;
-  IF NOT v_slot <=> v_old_slot THEN
-    CALL seq_erase_position(p_name);
-  END IF;
+  SET p_outcome = JSON_OBJECT('change', 'altered', 'frees_function', v_changes_functions AND v_old_slot <=> -1,
+    'needs', IF(v_changes_functions AND v_slot < 0, 'function', IF(v_kind IN ('standard', 'cached') AND v_slot IS NULL, 'table', NULL)));
+  IF p_dry_run THEN LEAVE redefine; END IF;
+  CALL seq_find_slot(p_name, v_kind, v_slot);
+  IF NOT v_slot <=> v_old_slot THEN CALL seq_erase_position(p_name); END IF;
   UPDATE seq_definition SET base_issued = FALSE, past_patterns = v_past,
     options = JSON_REMOVE(v_options, '$.start', '$.exact_keys', '$.force_format', '$.restart', '$.key', '$.all_keys', '$.on'),
     kind = v_kind, slot = v_slot, start_value = v_start, base_value = v_start, min_value = v_min_value, max_value = v_max_value,
@@ -1760,8 +1749,7 @@ END; END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_define(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 9b29980b54ee'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 7b1eb943566a'
 BEGIN
   -- 'create' and 'alter' are what they say. 'declare' makes the sequence match the options, whether
   -- or not it exists, as a file wants: options left out take their defaults.
@@ -1773,7 +1761,6 @@ BEGIN
   DECLARE v_cycles, v_number_width INT;
   DECLARE v_kind, v_format, v_pattern, v_reset, v_fiscal_start, v_zone LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-
   CALL seq_check_options(p_name, p_options);
   SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   SELECT TRUE INTO v_dropped FROM seq_dropped WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
@@ -1782,8 +1769,6 @@ BEGIN
     CALL seq_fail('bad argument', p_name, 'takes restart, key, all_keys and on only through alter: use start, or setval');
   ELSEIF p_action = 'create' AND v_id IS NOT NULL THEN
     CALL seq_fail('bad argument', p_name, 'already exists: alter it, or choose another name');
-  ELSEIF p_action = 'alter' AND v_id IS NULL THEN
-    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
   ELSEIF v_id IS NOT NULL THEN
     CALL seq_redefine(p_name, p_options, p_action = 'declare', p_dry_run, p_outcome);
   ELSEIF p_action = 'declare' AND v_dropped THEN
@@ -1800,7 +1785,11 @@ BEGIN
       CALL seq_fail('bad argument', p_name, CONCAT('resets, so it takes no start: use ', IF(v_step > 0, 'min', 'max'), ' for every period, or setval for this one'));
     END IF;
     CALL seq_check_codes(p_name, v_pattern, v_number_width, v_min_value, v_max_value, v_reset, p_options, v_past);
-    SET p_outcome = JSON_OBJECT('change', 'created', 'needs_table', v_kind IN ('standard', 'cached'));
+    SET v_slot = IF(IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.function')) IN ('true', '1'), FALSE), -1, NULL);
+    IF NOT p_dry_run AND v_slot < 0 AND @seq_tool IS NOT TRUE THEN
+      CALL seq_fail('bad argument', p_name, 'would gain or lose a function, which SQL cannot do: use the seqdb command');
+    END IF;
+    SET p_outcome = JSON_OBJECT('change', 'created', 'needs', IF(v_slot < 0, 'function', IF(v_kind IN ('standard', 'cached'), 'table', NULL)));
 
     IF NOT p_dry_run THEN
       -- Earlier periods were numbered by something else.
@@ -1822,17 +1811,18 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_remove(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 54fbc5435729'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum e5e4c71da4ae'
 BEGIN
   DECLARE v_id, v_slot, v_cycles, v_cache_size, v_base_ticket BIGINT;
   DECLARE v_step, v_min_value, v_max_value, v_base DECIMAL(60);
   DECLARE v_key, v_period VARBINARY(512);
-
   -- Any date will do, and with one it needs no time zone.
   CALL seq_read_definition(p_name, '', UTC_DATE(),
     v_id, v_slot, v_cycles, v_cache_size, v_base_ticket, v_step, v_min_value, v_max_value, v_base, v_key, v_period);
-  SET p_outcome = JSON_OBJECT('change', 'dropped');
+  IF NOT p_dry_run AND v_slot < 0 AND @seq_tool IS NOT TRUE THEN
+    CALL seq_fail('bad argument', p_name, 'would gain or lose a function, which SQL cannot do: use the seqdb command');
+  END IF;
+  SET p_outcome = JSON_OBJECT('change', 'dropped', 'frees_function', v_slot <=> -1);
   IF NOT p_dry_run THEN
     CALL seq_erase_position(p_name);
     DELETE FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY);
@@ -1843,8 +1833,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_pass_value(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_keyed BOOLEAN, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_details LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_value BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum bbf247dcc178'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum bbf247dcc178'
 BEGIN
   -- setval: treats a value as issued. It never moves a counter back, and it mends a lost one.
   DECLARE v_id, v_slot, v_cycles, v_cache_size, v_base_ticket BIGINT;
@@ -1852,7 +1841,6 @@ BEGIN
   DECLARE v_key, v_period VARBINARY(512);
   DECLARE v_date LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_UNQUOTE(JSON_EXTRACT(p_details, '$.on'));
   DECLARE v_value, v_issued, v_lost, v_moves, v_epoch, v_floor DECIMAL(20);
-
   IF p_value IS NULL THEN
     CALL seq_fail('bad argument', p_name, 'needs a value that is not NULL');
   ELSEIF v_date IS NOT NULL AND NOT IF(v_date REGEXP '^[1-9][0-9]{3}-(0[1-9]|1[0-2])-[0-3][0-9]$' AND LENGTH(v_date) = 10,
@@ -1893,8 +1881,7 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 0bf15fa18707'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 0bf15fa18707'
 BEGIN
   -- advance: treats the next p_count values as issued, for every key and in every period.
   DECLARE v_id, v_slot, v_cycles, v_cache_size, v_base_ticket BIGINT;
@@ -1903,13 +1890,11 @@ BEGIN
   DECLARE v_value, v_issued, v_lost, v_keys, v_overshoots DECIMAL(20);
   DECLARE v_periods LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT '[]';
   DECLARE v_day, v_since DATE;
-
   CALL seq_read_definition(p_name, '', NULL,
     v_id, v_slot, v_cycles, v_cache_size, v_base_ticket, v_step, v_min_value, v_max_value, v_base, v_key, v_period);
   CALL seq_check_sole_writer(p_name);
   CALL seq_read_position(p_name, '', NULL, v_value, v_issued, v_lost);
   IF v_slot IS NULL THEN
-    -- A dry run has not locked callers out, so it could deadlock with them if it locked their counters.
     IF p_dry_run THEN
       SELECT COUNT(DISTINCT counter_key), MAX(LENGTH(period) = LENGTH(v_period) AND counter_value + issued * v_step BETWEEN v_min_value AND v_max_value
         AND NOT (counter_value + (issued + CAST(p_count AS DECIMAL(19)) - 1) * v_step) BETWEEN v_min_value AND v_max_value) INTO v_keys, v_overshoots FROM seq_counter FORCE INDEX (PRIMARY) WHERE sequence_id = v_id LIMIT 1;
@@ -1963,8 +1948,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_pass_rows(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_rows LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum d7883216fb98'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 9f74994ab2ee'
 BEGIN
   -- Moves many counters forward at once. Each row has a `value`, and perhaps a `key` and a `date`. For an
   -- import that is the first safe value, and p_margin more are skipped. Without a margin it is the last
@@ -1978,7 +1962,6 @@ BEGIN
   DECLARE v_cycles, v_number_width INT;
   DECLARE v_kind, v_format, v_pattern, v_reset, v_fiscal_start, v_zone LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-
   SELECT id, kind, step, min_value, max_value, cycles, reset_period, fiscal_start, time_zone, exact_keys, start_value, FALSE, FALSE
     INTO v_id, v_kind, v_step, v_min_value, v_max_value, v_cycles, v_reset, v_fiscal_start, v_zone, v_exact_keys, v_value, v_issued, v_lost
     FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
@@ -2049,9 +2032,7 @@ BEGIN
     FROM JSON_TABLE(v_plan, '$[*]' COLUMNS (target DECIMAL(20) PATH '$.target', moves INT PATH '$.moves', changed INT PATH '$.changed')) AS plan LIMIT 1;
   SET p_outcome = CONCAT('{"change": "', IF(v_moves, 'moved', 'unchanged'), '", "plan": ', v_plan, '}');
 
-  IF v_kind <> 'gapless' AND v_changed AND p_options IS NULL THEN
-    CALL seq_check_sole_writer(p_name);
-  END IF;
+  IF v_kind <> 'gapless' AND v_changed AND p_options IS NULL THEN CALL seq_check_sole_writer(p_name); END IF;
   IF p_dry_run THEN
     BEGIN END;
   ELSEIF v_kind = 'gapless' THEN
@@ -2060,13 +2041,10 @@ BEGIN
     INSERT INTO seq_mark (sequence_id, period, counter_key) SELECT v_id, plan_period, UNHEX(hex_key)
       FROM JSON_TABLE(v_plan, '$[*]' COLUMNS (hex_key TEXT PATH '$.key', plan_period VARCHAR(10) PATH '$.period')) AS plan ON DUPLICATE KEY UPDATE was_set = TRUE;
     INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-      SELECT v_id, plan_period, UNHEX(hex_key), v_value, FALSE
-      FROM JSON_TABLE(v_plan, '$[*]' COLUMNS (hex_key TEXT PATH '$.key', plan_period VARCHAR(10) PATH '$.period')) AS plan ON DUPLICATE KEY UPDATE sequence_id = v_id;
-    INSERT INTO seq_counter (sequence_id, period, counter_key, counter_value, issued)
-      SELECT v_id, plan_period, UNHEX(hex_key), target, v_catching_up
-      FROM JSON_TABLE(v_plan, '$[*]' COLUMNS (hex_key TEXT PATH '$.key', plan_period VARCHAR(10) PATH '$.period', target DECIMAL(20) PATH '$.target', moves INT PATH '$.moves')) AS plan WHERE moves
-      ON DUPLICATE KEY UPDATE issued = IF(v_cycles AND NOT v_catching_up OR ((target - counter_value) * SIGN(v_step) > IF(v_catching_up, issued - 1, issued * ABS(v_step))), v_catching_up, issued),
-      counter_value = IF(v_cycles AND NOT v_catching_up OR ((target - counter_value) * SIGN(v_step) > IF(v_catching_up, issued - 1, issued * ABS(v_step))), target, counter_value);
+      SELECT v_id, plan_period, UNHEX(hex_key), IF(moves, target, v_value), moves AND v_catching_up
+      FROM JSON_TABLE(v_plan, '$[*]' COLUMNS (hex_key TEXT PATH '$.key', plan_period VARCHAR(10) PATH '$.period', target DECIMAL(20) PATH '$.target', moves INT PATH '$.moves')) AS plan
+      ON DUPLICATE KEY UPDATE issued = IF(moves AND (v_cycles AND NOT v_catching_up OR ((target - counter_value) * SIGN(v_step) > IF(v_catching_up, issued - 1, issued * ABS(v_step)))), v_catching_up, issued),
+      counter_value = IF(moves AND (v_cycles AND NOT v_catching_up OR ((target - counter_value) * SIGN(v_step) > IF(v_catching_up, issued - 1, issued * ABS(v_step)))), target, counter_value);
   ELSEIF v_changed THEN
     -- Even without a move, this revokes cached blocks, which may hold values that have since been used
     -- elsewhere, and commits a position that may rest on tickets that were rolled back.
@@ -2081,8 +2059,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_import(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_details LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_margin BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 365c1f87cecc'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 8cfe5d0f6630'
 BEGIN
   -- One part of an import. p_details has the sequence's `options`, some of its `rows`, and `more` if
   -- other parts follow. A sequence that is made here refuses draws until the last part is in.
@@ -2090,12 +2067,15 @@ BEGIN
   DECLARE v_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT JSON_EXTRACT(p_details, '$.options');
   DECLARE v_stored, v_creation LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-
   CALL seq_check_options(p_name, v_options);
   SELECT JSON_MERGE_PATCH(JSON_OBJECT('increment', step, 'min', min_value, 'max', max_value, 'cache', cache_size),
     IF(exact_keys, '{"exact_keys": true}', '{"exact_keys": false}'), options)
     INTO v_stored FROM seq_definition WHERE name_key = v_name_key LIMIT 1 LOCK IN SHARE MODE;
   IF v_stored IS NULL THEN
+    IF IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_details, '$.function')) IN ('true', '1'), FALSE) AND p_name REGEXP '^[A-Za-z0-9_]{1,50}$'
+        AND NOT IFNULL(JSON_UNQUOTE(JSON_EXTRACT(v_options, '$.gapless')) IN ('true', '1'), FALSE) AND NOT IFNULL(JSON_UNQUOTE(JSON_EXTRACT(v_options, '$.sparse')) IN ('true', '1'), FALSE) THEN
+      SET v_options = JSON_MERGE_PATCH('{"function": true}', v_options);
+    END IF;
     CALL seq_define('declare', p_name, v_options, p_dry_run, v_creation);
   ELSEIF NOT JSON_CONTAINS(v_stored, v_options) AND NOT EXISTS (SELECT 1 FROM seq_imported WHERE name_key = v_name_key) THEN
     CALL seq_fail('bad argument', p_name, 'already exists with other options: leave them out of the query, or import under another name');
@@ -2111,32 +2091,25 @@ END //
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_carry_out(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_details LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number BIGINT, p_dry_run BOOLEAN,
   p_own_transaction BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 2ba809380876'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum ea2330995316'
 BEGIN
   DECLARE v_id BIGINT;
-
   -- The sequence's lock comes first. Should waiting for it deadlock with callers, the server then
   -- rolls back this transaction, which has done the least, and none of theirs.
   IF NOT p_dry_run AND p_action NOT IN ('create', 'setval_for') THEN
     CALL seq_lock(p_name, p_own_transaction, v_id);
-    IF v_id IS NULL AND p_action IN ('alter', 'setval', 'advance', 'catch_up', 'drop') THEN
-      CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
-    END IF;
   END IF;
-  IF NOT p_dry_run AND p_action IN ('create', 'alter', 'declare', 'import', 'drop') THEN
+  IF p_action IN ('alter', 'setval', 'advance', 'catch_up', 'drop') AND v_id IS NULL
+      AND NOT (p_dry_run AND EXISTS (SELECT 1 FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY))) THEN
+    CALL seq_fail('unknown', p_name, 'does not exist: check the name, or create it');
+  ELSEIF NOT p_dry_run AND p_action IN ('create', 'alter', 'declare', 'import', 'drop') THEN
     UPDATE seq_install SET changes = changes + 1 WHERE id = 1;
     -- Someone else may just have made it.
-    IF v_id IS NULL AND p_action <> 'create' THEN
-      CALL seq_lock(p_name, FALSE, v_id);
-    END IF;
+    IF v_id IS NULL AND p_action <> 'create' THEN CALL seq_lock(p_name, FALSE, v_id); END IF;
   END IF;
-  -- The caller's transaction may lock the gaps around the counters that it reads, and another
-  -- sequence's first use would wait there. A passing row on either side keeps those gaps ours.
   IF v_id IS NOT NULL AND NOT p_own_transaction THEN
-    INSERT INTO seq_gate VALUES (v_id - 1, 0), (v_id + 1, 0);
-    INSERT INTO seq_mark (sequence_id, period, counter_key) VALUES (v_id - 1, '', ''), (v_id + 1, '', '');
-    INSERT INTO seq_counter VALUES (v_id - 1, '', '', 0, FALSE), (v_id + 1, '', '', 0, FALSE);
+    CALL seq_fence(v_id - 1, TRUE);
+    CALL seq_fence(v_id + 1, TRUE);
   END IF;
 
   CASE
@@ -2153,17 +2126,15 @@ BEGIN
     CALL seq_make_gates(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY));
   END IF;
   IF v_id IS NOT NULL AND NOT p_own_transaction THEN
-    DELETE seq_gate FROM seq_gate FORCE INDEX (PRIMARY) WHERE sequence_id IN (v_id - 1, v_id + 1) AND gate = 0;
-    DELETE seq_mark FROM seq_mark FORCE INDEX (PRIMARY) WHERE sequence_id IN (v_id - 1, v_id + 1) AND period = '' AND counter_key = '';
-    DELETE seq_counter FROM seq_counter FORCE INDEX (PRIMARY) WHERE sequence_id IN (v_id - 1, v_id + 1) AND period = '' AND counter_key = '';
+    CALL seq_fence(v_id - 1, FALSE);
+    CALL seq_fence(v_id + 1, FALSE);
   END IF;
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_administer(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_details LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_number BIGINT, p_dry_run BOOLEAN,
   OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 5b5300d53389'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 41ac70d26bd7'
 BEGIN
   -- Every change, from SQL or from the tool, comes through here. It happens as a whole or not at all:
   -- in the caller's transaction if there is one, or else in its own. p_details and p_outcome are JSON.
@@ -2188,11 +2159,7 @@ BEGIN
   END;
   IF NOT p_dry_run AND (@@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin) THEN
-    CALL seq_fail('unsafe', p_name, CASE
-      WHEN CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only THEN 'is on a read-only server: connect to the primary'
-      WHEN @@insert_id <> 0 THEN 'is unsafe while insert_id is set: SET insert_id = 0'
-      WHEN NOT @@sql_log_bin THEN 'is unsafe while sql_log_bin is off: SET sql_log_bin = 1'
-      ELSE 'is unsafe under statement logging: SET binlog_format = ROW' END);
+    CALL seq_fail('unsafe', p_name, NULL);
   ELSEIF v_own_transaction THEN
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     START TRANSACTION;
@@ -2200,268 +2167,170 @@ BEGIN
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
   CALL seq_carry_out(p_action, p_name, p_key, p_details, p_number, p_dry_run, v_own_transaction, p_outcome);
   SET p_outcome = JSON_SET(p_outcome, '$.name_key', HEX(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY)));
-  IF v_own_transaction THEN
-    COMMIT AND NO CHAIN NO RELEASE;
-  END IF;
+  IF v_own_transaction THEN COMMIT AND NO CHAIN NO RELEASE; END IF;
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum f8c5a97311a4'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result BIGINT DEFAULT seq_draw(p_name);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_standby(p_name);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum f8c5a97311a4'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result BIGINT DEFAULT seq_draw(p_name);
+  IF v_result IS NULL THEN SET v_result = seq_draw_standby(p_name);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextcode(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 44cb5ed837f0'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_code(p_name);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_code_standby(p_name);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 44cb5ed837f0'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_code(p_name);
+  IF v_result IS NULL THEN SET v_result = seq_draw_code_standby(p_name);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextval_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum a81664ea826f'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result BIGINT DEFAULT seq_draw_keyed(p_name, p_key, FALSE);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_keyed_standby(p_name, p_key, FALSE);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum a81664ea826f'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result BIGINT DEFAULT seq_draw_keyed(p_name, p_key, FALSE);
+  IF v_result IS NULL THEN SET v_result = seq_draw_keyed_standby(p_name, p_key, FALSE);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextcode_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 476fb7ca67b8'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_keyed(p_name, p_key, TRUE);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_keyed_standby(p_name, p_key, TRUE);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 476fb7ca67b8'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_keyed(p_name, p_key, TRUE);
+  IF v_result IS NULL THEN SET v_result = seq_draw_keyed_standby(p_name, p_key, TRUE);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_reserve(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum f0940616a959'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result BIGINT DEFAULT seq_draw_range(p_name, p_count);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_range_standby(p_name, p_count);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum f0940616a959'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result BIGINT DEFAULT seq_draw_range(p_name, p_count);
+  IF v_result IS NULL THEN SET v_result = seq_draw_range_standby(p_name, p_count);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_currval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum c4ae9c04c268'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result BIGINT DEFAULT seq_recall(p_name);
-    IF v_result IS NULL THEN
-      SET v_result = seq_recall_standby(p_name);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c4ae9c04c268'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result BIGINT DEFAULT seq_recall(p_name);
+  IF v_result IS NULL THEN SET v_result = seq_recall_standby(p_name);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextval_on(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 36bb283d6ced'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result BIGINT DEFAULT seq_draw_dated(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, FALSE);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_dated_standby(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, FALSE);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 36bb283d6ced'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result BIGINT DEFAULT seq_draw_dated(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, FALSE);
+  IF v_result IS NULL THEN SET v_result = seq_draw_dated_standby(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, FALSE);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_nextcode_on(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum fc112d997b59'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_dated(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, TRUE);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_dated_standby(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, TRUE);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum fc112d997b59'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_draw_dated(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, TRUE);
+  IF v_result IS NULL THEN SET v_result = seq_draw_dated_standby(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), 1, TRUE);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_reserve_on(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_count BIGINT)
-  RETURNS BIGINT
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 18f9bf2df24f'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result BIGINT DEFAULT seq_draw_dated(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), p_count, FALSE);
-    IF v_result IS NULL THEN
-      SET v_result = seq_draw_dated_standby(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), p_count, FALSE);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 18f9bf2df24f'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result BIGINT DEFAULT seq_draw_dated(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), p_count, FALSE);
+  IF v_result IS NULL THEN SET v_result = seq_draw_dated_standby(p_name, p_key, IFNULL(p_date, DATE '0000-00-00'), p_count, FALSE);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_peek(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 6aa3a3bfcef2'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_preview(p_name, p_key, p_date);
-    IF v_result IS NULL THEN
-      SET v_result = seq_preview_standby(p_name, p_key, p_date);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 6aa3a3bfcef2'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_preview(p_name, p_key, p_date);
+  IF v_result IS NULL THEN SET v_result = seq_preview_standby(p_name, p_key, p_date);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_format(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value BIGINT)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
-  NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER
-COMMENT 'seqdb version 2 checksum 8f662760814c'
-BEGIN
-  DECLARE CONTINUE HANDLER FOR 1305 BEGIN END;
-  BEGIN
-    DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_spell(p_name, p_key, p_date, p_value);
-    IF v_result IS NULL THEN
-      SET v_result = seq_spell_standby(p_name, p_key, p_date, p_value);
-      IF v_result IS NULL THEN
-        SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate';
-      END IF;
-    END IF;
-    RETURN v_result;
-  END;
-END //
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 8f662760814c'
+BEGIN DECLARE CONTINUE HANDLER FOR 1305 BEGIN END; BEGIN
+  DECLARE v_result VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT seq_spell(p_name, p_key, p_date, p_value);
+  IF v_result IS NULL THEN SET v_result = seq_spell_standby(p_name, p_key, p_date, p_value);
+    IF v_result IS NULL THEN SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate'; END IF;
+  END IF;
+  RETURN v_result;
+END; END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_create(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum bd40e6573c2f'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum bd40e6573c2f'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('create', p_name, NULL, p_options, NULL, FALSE, v_outcome);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_alter(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 8c67b367dca1'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 8c67b367dca1'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('alter', p_name, NULL, p_options, NULL, FALSE, v_outcome);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_drop(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum f0414ff64038'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum f0414ff64038'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('drop', p_name, NULL, NULL, NULL, FALSE, v_outcome);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_setval(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_value BIGINT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 698966b89a01'
+  MODIFIES SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum bb2fa986a624'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('setval', p_name, NULL, NULL, p_value, FALSE, v_outcome);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_setval_for(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_value BIGINT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum b5c7ac6fe26b'
+  MODIFIES SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 73fec3c8735e'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('setval_for', p_name, p_key, NULL, p_value, FALSE, v_outcome);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_setval_on(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value BIGINT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 08f49a7ba9f4'
+  MODIFIES SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum e21d82a6d2aa'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('setval_for', p_name, p_key, JSON_OBJECT('on', CONCAT_WS('', p_date)), p_value, FALSE, v_outcome);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_advance(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 0dba6689a76c'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 0dba6689a76c'
 BEGIN
   DECLARE v_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   CALL seq_administer('advance', p_name, NULL, NULL, p_count, FALSE, v_outcome);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_reset_for_tests()
-  MODIFIES SQL DATA SQL SECURITY INVOKER
-COMMENT 'seqdb version 2 checksum 5be48955ad7f'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 5be48955ad7f'
 BEGIN
   DECLARE v_name, v_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
   DECLARE c_sequences CURSOR FOR SELECT name, JSON_OBJECT('restart', start_value) FROM seq_definition;
@@ -2483,6 +2352,32 @@ BEGIN
   END;
 END //
 
+CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_inspect()
+  READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 3e842b7af957'
+BEGIN
+  -- For seqdb doctor. The server shows a routine only to those who may run it, and a monitor may not.
+  SELECT ROUTINE_TYPE, ROUTINE_NAME, ROUTINE_COMMENT, DEFINER, IF(ROUTINE_NAME LIKE 'seq\_%', ROUTINE_DEFINITION, NULL),
+    SECURITY_TYPE = 'DEFINER', SQL_MODE = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' AND IS_DETERMINISTIC = 'NO',
+    LOWER(ROUTINE_DEFINITION) REGEXP '(^|[^_])seq_next(val|code|_)' IS TRUE
+    FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE();
+  SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE() AND TABLE_COMMENT LIKE 'seqdb%';
+  BEGIN
+    -- A NULL name draws nothing, but shows whether the functions' definers still have their rights.
+    DECLARE v_none BIGINT;
+    DECLARE EXIT HANDLER FOR 1142, 1370, 1449 RESIGNAL;
+    DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN END;
+    SET v_none = seq_nextval(NULL);
+  END;
+END //
+
+CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_check_declaration(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
+  OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
+  READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum d1139f2d0981'
+BEGIN
+  -- For seqdb migrate --check: says what a declaration in seqdb.toml would change, and changes nothing.
+  CALL seq_administer('declare', p_name, NULL, p_options, NULL, TRUE, p_outcome);
+END //
+
 CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   SELECT name, kind, start_value, min_value, max_value, step AS increment, cycles, cache_size,
   format, reset_period, time_zone,
@@ -2491,7 +2386,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   IF(step > 0, min_value, max_value) + (((place + is_issued * step) - CAST(IF(step > 0, max_value, min_value) AS DECIMAL(19)) - SIGN((CAST(step AS DECIMAL(19))))) - ((place + is_issued * step) - CAST(IF(step > 0, max_value, min_value) AS DECIMAL(19)) - SIGN((CAST(step AS DECIMAL(19))))) MOD (CAST(step AS DECIMAL(19))))
   MOD (CAST(IF(step > 0, max_value, min_value) AS DECIMAL(19)) - IF(step > 0, min_value, max_value) - (CAST(IF(step > 0, max_value, min_value) AS DECIMAL(19)) - IF(step > 0, min_value, max_value)) MOD (CAST(step AS DECIMAL(19))) + (CAST(step AS DECIMAL(19)))), NULL)) AS SIGNED), NULL) AS next_value,
   sound IS NOT TRUE AS damaged,
-  fiscal_start, since, exact_keys, importing
+  fiscal_start, since, exact_keys, importing, slot <=> -1 AS own_function
   FROM (
   SELECT positions.*,
   IF(slot IS NULL, IFNULL(counter_value, base_value), ticket_value) AS place,
@@ -2513,16 +2408,16 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
   WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END AS BINARY) AS present_period
   FROM seq_definition LEFT JOIN (
-  SELECT 0 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_0
-  UNION ALL SELECT 1 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_1
-  UNION ALL SELECT 2 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_2
-  UNION ALL SELECT 3 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_3
-  UNION ALL SELECT 4 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_4
-  UNION ALL SELECT 5 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_5
-  UNION ALL SELECT 6 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_6
-  UNION ALL SELECT 7 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_7
-  UNION ALL SELECT 8 AS ticket_slot, MAX(ticket) AS ticket FROM seq_ticket_8
-  ) AS newest ON ticket_slot = slot
+  SELECT _binary'seq_ticket_0' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_0
+  UNION ALL SELECT _binary'seq_ticket_1' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_1
+  UNION ALL SELECT _binary'seq_ticket_2' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_2
+  UNION ALL SELECT _binary'seq_ticket_3' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_3
+  UNION ALL SELECT _binary'seq_ticket_4' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_4
+  UNION ALL SELECT _binary'seq_ticket_5' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_5
+  UNION ALL SELECT _binary'seq_ticket_6' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_6
+  UNION ALL SELECT _binary'seq_ticket_7' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_7
+  UNION ALL SELECT _binary'seq_ticket_8' AS ticket_table, MAX(ticket) AS ticket FROM seq_ticket_8
+  ) AS newest ON ticket_table = CAST(IF(slot < 0, CONCAT('seq_own_', CONVERT(name_key USING utf8mb4)), CONCAT('seq_ticket_', slot)) AS BINARY)
   ) AS sequences) AS tickets
   ) AS blocks
   ) AS positions
@@ -2551,13 +2446,10 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_counters AS
 SET @seq_views = (SELECT IF(MIN(LENGTH(VIEW_DEFINITION)) > 0,
     SUM(CRC32(CONCAT(SECURITY_TYPE, REPLACE(VIEW_DEFINITION, CONCAT('`', TABLE_SCHEMA, '`.'), '')))), NULL)
   FROM information_schema.VIEWS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME IN ('seq_sequences', 'seq_counters')) //
-
-UPDATE seq_install SET pool_size = 8, views_checksum = CONCAT_WS(' ', 'f2d58e0a6441', @seq_views) WHERE id = 1 //
+UPDATE seq_install SET pool_size = 8, views_checksum = CONCAT_WS(' ', '766fd9a474dc', @seq_views) WHERE id = 1 //
 COMMIT //
-
 SET sql_mode = @seq_callers_mode, lock_wait_timeout = @seq_callers_wait, sql_big_selects = @seq_callers_selects,
   innodb_lock_wait_timeout = @seq_callers_row_wait //
-
-DO RELEASE_LOCK(CONCAT('seqdb_', LEFT(SHA2(IFNULL(DATABASE(), ''), 256), 32))) //
+DO RELEASE_LOCK(@seq_turn) //
 
 DELIMITER ;

@@ -15,7 +15,7 @@ END IF;
 {# Reads the record in v_last. Sets v_value, and v_block if the block has room up to `last`. #}
 {% macro go_on(last) -%}
 -- Cached: go on in this connection's block, unless a change has renewed the epoch.
-IF LOCATE(v_epoch, v_last) THEN
+IF LOCATE(v_epoch, v_last) AND v_lane IS NOT NULL THEN
   SET v_value = {{ memory::field("v_last", "value") }} + v_step;
   IF (v_floor - v_value) * v_step >= 0 THEN
     -- Of the block, setval spends only the part up to the floor.

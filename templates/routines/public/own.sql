@@ -24,14 +24,14 @@ BEGIN
   {%- if !ranged %}
   {{ sql::allow_empty_reads() }}
 
-  IF {{ lane }} IS NULL THEN
+  IF {{ block }} IS NOT NULL THEN
     -- Cached: go on in the block, if it has room and is neither revoked nor rolled back.
     {{ sql::on_newest_rows() }} SELECT {{ in_block }}, {{ memory::own_tag("id") }} INTO {{ value }}, v_tag
-    FROM seq_definition STRAIGHT_JOIN seq_lane ON lane = IF({{ block }} IS NULL, NULL, CAST(@seq_lane AS SIGNED)) AND subject = id
+    FROM seq_definition STRAIGHT_JOIN {{ sql::by_key("seq_lane") }} ON lane = CAST(IFNULL(@seq_lane, 0) AS SIGNED) AND subject = id
     WHERE name_key = '{{ name }}' AND block = CAST({{ block }} AS BINARY) AND LOCATE(epoch, block)
       AND (CAST({{ block_end }} AS DECIMAL(19)) - {{ in_block }}) * step >= 0
       AND (floor_value IS NULL OR ({{ in_block }} - floor_value) * step > 0) LIMIT 1 LOCK IN SHARE MODE;
-  ELSEIF NOT ({{ session::is_unsafe() }}) THEN
+  ELSEIF {{ lane }} IS NOT NULL AND NOT ({{ session::is_unsafe() }}) THEN
     -- Standard: draw a ticket, and take its value if that needs no wrap and no sweep.
     SET v_lane = {{ lane }};
     {{ ticket::insert(table) }}

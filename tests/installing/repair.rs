@@ -1,7 +1,7 @@
 //! From any state, one command gets out.
 
+use super::upgrade::released;
 use crate::common::*;
-use crate::upgrade::released;
 
 const FILE: &str = "[sequences.id]\n[sequences.invoice]\ngapless = true";
 const DRAWS: [&str; 3] = ["seq_nextval('id')", "seq_nextval('invoice')", "seq_nextval_for('invoice', 'acme')"];

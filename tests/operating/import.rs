@@ -1,7 +1,7 @@
 //! After an import, seqdb goes on past everything that the old generator issued.
 
+use super::takeover::G_SYS;
 use crate::common::*;
-use crate::takeover::G_SYS;
 
 /// The code block under a heading of the manual's page on taking over.
 pub fn from_manual(heading: &str) -> String {

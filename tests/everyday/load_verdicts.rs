@@ -4,8 +4,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use super::load_test::{column, load_test, number};
 use crate::common::*;
-use crate::load_test::{column, load_test, number};
 
 /// Gives the report of a run that must fail, for these faults and no other.
 #[track_caller]

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::import::from_manual;
 use crate::common::*;
-use crate::import::from_manual;
 
 pub const G_SYS: &str = "
     CREATE TABLE g_sys_sequence (seq_name VARCHAR(50) COLLATE utf8mb4_bin PRIMARY KEY, min_value INT, max_value INT,

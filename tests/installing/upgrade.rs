@@ -6,8 +6,8 @@ use mysql::prelude::Queryable;
 use seqdb::connect::{Address, Target};
 use seqdb::schema::{Release, Role, Routine, Upgrade};
 
+use super::interruption::kill_after_changes;
 use crate::common::*;
-use crate::interruption::kill_after_changes;
 
 pub fn released_file(name: &str) -> String {
     std::fs::read_to_string(repository("tests/releases/0.1.0").join(name)).unwrap()

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::process::Command;
 
+use super::upgrade::{app_url, released_file};
 use crate::common::*;
-use crate::upgrade::{app_url, released_file};
 
 /// The first statement or command line of the page on operations that starts so.
 fn from_manual(start: &str, end: char) -> String {

@@ -97,6 +97,23 @@ fn the_callers_last_insert_id_is_never_taken_for_a_ticket() {
 }
 
 #[test]
+fn open_transactions_that_have_drawn_hold_up_nobody() {
+    let database = with_own_sequences();
+    let mut clients = [(); 3].map(|()| database.connect().never_wait());
+    for call in ["seq_next_plain()", "seq_next_cached()", "seq_range_cached(2)"] {
+        let mut values: Vec<i64> = Vec::new();
+        // The last is what a sweep does when it finds that the lane is no longer the connection's.
+        for statement in ["BEGIN", "ROLLBACK; BEGIN", "COMMIT; BEGIN", "SET @seq_lane = NULL"] {
+            for client in &mut clients {
+                client.run(statement);
+                values.extend(client.rows::<i64>(&format!("SELECT {call} FROM {}", many_rows(155))));
+            }
+        }
+        assert_no_repeats(call, values);
+    }
+}
+
+#[test]
 fn only_the_tool_makes_moves_or_removes_them() {
     let database = with_own_sequences();
     let mut client = database.connect();

@@ -3,8 +3,8 @@
 use seqdb::install::script;
 use seqdb::schema::Release;
 
+use super::{copies, replication};
 use crate::common::*;
-use crate::{copies, replication};
 
 fn install_edited(server: &Server, safeguard: &str, replacement: &str) -> Database {
     let statements = script::statements(&Release::current(), 8);
