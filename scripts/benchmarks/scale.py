@@ -50,4 +50,4 @@ def compare(bench: Bench) -> None:
     """The report of seqdb load-test --compare."""
     bench.install("new", {})
     timing = [f"--duration={10 * bench.settings.seconds}s", f"--rounds={bench.settings.rounds}"]
-    print(f"```text\n{bench.seqdb('seqdb', 'load-test', '--compare', *timing)}```\n", flush=True)
+    print(f"```text\n{bench.seqdb('new', 'load-test', '--compare', *timing)}```\n", flush=True)
