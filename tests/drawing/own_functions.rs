@@ -114,6 +114,31 @@ fn open_transactions_that_have_drawn_hold_up_nobody() {
 }
 
 #[test]
+fn a_setval_inside_a_block_and_both_ends_of_bigint_are_heeded() {
+    let database = with_own_sequences();
+    let (mut client, mut other) = (database.connect(), database.connect());
+    assert_eq!(client.number("SELECT seq_next_cached()"), 1);
+    other.setval("cached", 5);
+    assert_eq!([(); 2].map(|()| client.number("SELECT seq_next_cached()")), [6, 7]);
+
+    for (name, step, end) in
+        [("plain", 1, i64::MAX), ("cached", 1, i64::MAX), ("plain", -1, i64::MIN), ("cached", -1, i64::MIN)]
+    {
+        let options = format!(
+            r#"{{"increment": {step}, "min": {}, "max": {}, "restart": {}}}"#,
+            i64::MIN,
+            i64::MAX,
+            end - 2 * step
+        );
+        other.alter(name, &options);
+        let call = format!("SELECT seq_next_{name}()");
+        assert_eq!([(); 3].map(|()| client.number(&call)), [end - 2 * step, end - step, end]);
+        client.is_refused(&call, EXHAUSTED, &end.to_string());
+        assert_eq!(client.currval(name), end);
+    }
+}
+
+#[test]
 fn only_the_tool_makes_moves_or_removes_them() {
     let database = with_own_sequences();
     let mut client = database.connect();
