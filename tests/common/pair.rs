@@ -35,8 +35,9 @@ impl Pair {
             "--log-slave-updates --rpl-semi-sync-master-wait-point=AFTER_SYNC
              --rpl-semi-sync-slave-enabled --rpl-semi-sync-master-timeout=86400000",
         );
-        // A demotion can stall behind a gapless counter until a lock wait times out.
-        let options = format!("{replication} --binlog-format={binlog_format} --innodb-lock-wait-timeout=8");
+        // A demotion can stall behind a gapless counter until a lock wait times out. That must be after
+        // `Load::across` has given its calls up, and before it has stopped looking for the cause.
+        let options = format!("{replication} --binlog-format={binlog_format} --innodb-lock-wait-timeout=6");
         let options: Vec<_> = options.split_whitespace().chain(SMALL).collect();
         let pair = Self { servers: [(); 2].map(|()| Server::start(&options)), primary: 0 };
         set_read_only(pair.replica());
