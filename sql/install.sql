@@ -82,16 +82,16 @@ SET @seq_refusal = CASE
       'seq_saved_grant', 'seq_grant', 'seq_ticket_0', 'seq_ticket_1', 'seq_ticket_2', 'seq_ticket_3', 'seq_ticket_4', 'seq_ticket_5', 'seq_ticket_6', 'seq_ticket_7',
       'seq_ticket_8', 'seq_sequences', 'seq_counters', 'seq_recall', 'seq_recall_standby', 'seq_draw_code', 'seq_draw_code_standby', 'seq_draw', 'seq_draw_standby', 'seq_draw_range',
       'seq_draw_range_standby', 'seq_draw_keyed', 'seq_draw_keyed_standby', 'seq_draw_dated', 'seq_draw_dated_standby', 'seq_draw_own', 'seq_draw_own_standby', 'seq_spell', 'seq_spell_standby', 'seq_preview',
-      'seq_preview_standby', 'seq_fail', 'seq_make_gates', 'seq_run', 'seq_lock', 'seq_fence', 'seq_check_sole_writer', 'seq_check_bounds', 'seq_check_options', 'seq_compile_format',
-      'seq_mask_format', 'seq_match_masks', 'seq_check_codes', 'seq_resolve', 'seq_find_slot', 'seq_read_definition', 'seq_open_counter', 'seq_open_periods', 'seq_read_position', 'seq_write_position',
-      'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value', 'seq_pass_count', 'seq_pass_rows', 'seq_import', 'seq_carry_out', 'seq_administer',
-      'seq_nextval', 'seq_nextcode', 'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_nextval_on', 'seq_nextcode_on', 'seq_reserve_on', 'seq_peek',
-      'seq_format', 'seq_create', 'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_setval_on', 'seq_advance', 'seq_reset_for_tests', 'seq_inspect',
-      'seq_check_declaration'))
+      'seq_preview_standby', 'seq_fail', 'seq_fill_format', 'seq_make_gates', 'seq_run', 'seq_lock', 'seq_fence', 'seq_check_sole_writer', 'seq_check_bounds', 'seq_check_options',
+      'seq_compile_format', 'seq_mask_format', 'seq_match_masks', 'seq_check_codes', 'seq_resolve', 'seq_find_slot', 'seq_read_definition', 'seq_open_counter', 'seq_open_periods', 'seq_read_position',
+      'seq_write_position', 'seq_erase_position', 'seq_redefine', 'seq_define', 'seq_remove', 'seq_pass_value', 'seq_pass_count', 'seq_pass_rows', 'seq_import', 'seq_carry_out',
+      'seq_administer', 'seq_nextval', 'seq_nextcode', 'seq_nextval_for', 'seq_nextcode_for', 'seq_reserve', 'seq_currval', 'seq_nextval_on', 'seq_nextcode_on', 'seq_reserve_on',
+      'seq_peek', 'seq_format', 'seq_create', 'seq_alter', 'seq_drop', 'seq_setval', 'seq_setval_for', 'seq_setval_on', 'seq_advance', 'seq_reset_for_tests',
+      'seq_inspect', 'seq_check_declaration'))
     THEN 'seqdb: something here has a name that seqdb needs but not its stamp; seqdb migrate --dry-run says what to do'
   WHEN EXISTS (SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE()
     AND ROUTINE_NAME IN ('seq_recall', 'seq_draw_code', 'seq_draw', 'seq_draw_range', 'seq_draw_keyed', 'seq_draw_dated', 'seq_draw_own', 'seq_spell', 'seq_preview')
-    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('b73d8bf70a48', '7995215d7394', '4d41c85b41f4', 'e15e3c791aae', '705eb3ecaa3b', '8b2c1ad71a06', 'f007bb429675', '2a6c958da08d', 'b37c19df1d83'))
+    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('b51f3bc7d080', '36f5a204c495', 'bfbd59104a2f', 'a0fda7ed3176', '705eb3ecaa3b', '48bef04e47b2', '44d25ba873a8', 'b13c52161734', '7db69d8cccdb'))
     THEN 'seqdb: another script or pool size is installed here; run seqdb migrate or the script of seqdb render --from current'
   END //
 DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK(@seq_turn)) //
@@ -190,7 +190,8 @@ CREATE TABLE IF NOT EXISTS seq_lane (
   subject BIGINT NOT NULL,            -- the slot of a table in the pool, or the id of a sequence
   kept BIGINT,                        -- the ticket that the last sweep kept
   kept_before BIGINT,
-  block VARBINARY(128),               -- the cached block that the connection holds
+  block VARBINARY(64),                -- stands for the cached block that the connection holds
+  block_end BIGINT,                   -- no value of that block is past this one
   PRIMARY KEY (lane, subject)
 ) ENGINE = InnoDB COMMENT = 'seqdb' //
 
@@ -257,7 +258,7 @@ CREATE TABLE IF NOT EXISTS seq_ticket_8 LIKE seq_ticket_0 //
 UPDATE seq_install SET routines_version = 2 WHERE id = 1 //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_recall(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b73d8bf70a48'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b51f3bc7d080'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -279,7 +280,7 @@ BEGIN
   IF v_slot < 0 THEN
     SET v_record = CONCAT_WS('', @seq_own_0, @seq_own_1, @seq_own_2, @seq_own_3, @seq_own_4, @seq_own_5, @seq_own_6, @seq_own_7, @seq_own_8, @seq_own_9, @seq_own_10, @seq_own_11, @seq_own_12, @seq_own_13, @seq_own_14, @seq_own_15);
   ELSEIF LOCATE(v_id, v_record) THEN
-    RETURN CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_record, ' ', 2), ' ', -1) AS DECIMAL(20));
+    RETURN CAST(SUBSTRING_INDEX(v_record, ' ', -1) AS SIGNED);
   ELSE
     -- A connection that has stayed open since release 0.1.0 has its values in that release's pages.
     SET v_record = CONCAT_WS('', @seq_memory,
@@ -299,20 +300,46 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_recall_stand
   RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c3c7941b1170' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 7995215d7394'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 36f5a204c495'
 BEGIN
-  -- Where there can be no code, seq_format says so before a value is drawn.
-  IF EXISTS (SELECT 1 FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) AND (code_pattern IS NULL OR LOCATE(CHAR(2 USING utf8mb4), code_pattern) AND LENGTH('') = 0)) THEN
-    RETURN seq_format(p_name, '', NULL, 0);
+  DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
+  DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
+  DECLARE v_id BIGINT;
+  DECLARE v_problem VARBINARY(128);
+  DECLARE v_pattern, v_shown_key TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_width INT;
+  DECLARE v_fiscal_start CHAR(5) CHARACTER SET ascii;
+  DECLARE v_date DATE;
+  DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
+
+  IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
+    SELECT id INTO v_id FROM seq_definition WHERE name_key = v_name_key LIMIT 1;
+    IF v_id IS NULL THEN
+      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(COUNT(*), v_name_key, NULL) INTO v_name_key
+        FROM seq_gate WHERE sequence_id = 0 AND gate = CRC32(v_name_key) LIMIT 1 LOCK IN SHARE MODE;
+    END IF;
+    SET v_id = NULL;
   END IF;
-  RETURN seq_format(p_name, '', NULL, seq_nextval(p_name));
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, code_pattern, number_width, fiscal_start, IF(exact_keys, '', TRIM('')),
+    IFNULL(NULL, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
+    INTO v_id, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
+  IF v_date IS NULL THEN
+    CALL seq_fail(IF(v_id IS NULL, 'unknown', 'unsafe'), p_name,
+      IF(v_id IS NULL, 'does not exist: check the name, or create it', 'has a time_zone that this server does not know: load its time zone tables'));
+  END IF;
+  SET v_problem = CASE
+    WHEN v_pattern IS NULL THEN 'resets without a format, so its codes would repeat: alter it to add one'
+    WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_pattern)
+    THEN 'has {key} in its format: call seq_nextcode_for with a key' END;
+  IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
+  RETURN seq_fill_format(v_pattern, v_width, v_fiscal_start, v_shown_key, v_date, seq_nextval(p_name));
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_code_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum e5479d29cd46' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 4d41c85b41f4'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum bfbd59104a2f'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -346,15 +373,14 @@ BEGIN
 
   -- Cached: go on in this connection's block, unless a change has renewed the epoch.
   IF LOCATE(v_epoch, v_last) AND v_lane IS NOT NULL THEN
-    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20)) + v_step;
+    SET v_value = CAST(SUBSTRING_INDEX(v_last, ' ', -1) AS SIGNED) + v_step;
     IF (v_floor - v_value) * v_step >= 0 THEN
       -- Of the block, setval spends only the part up to the floor.
       SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
     END IF;
     -- If the block's ticket was rolled back, so was the note. A promoted replica would give that block out again.
     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT block INTO v_block FROM seq_lane
-      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND (v_value - v_end) * v_step <= 0
-      AND (v_value - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size LIMIT 1;
+      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND (block_end - v_value) * v_step >= 0 LIMIT 1;
   END IF;
 
   IF v_block IS NULL THEN
@@ -399,8 +425,12 @@ BEGIN
 
       IF v_cache_size > 1 THEN
         -- The block is noted in the ticket's transaction, in words that no other block on any server has.
-        SET v_block = CONCAT_WS(' ', v_epoch, v_value, UUID());
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block) ON DUPLICATE KEY UPDATE block = v_block;
+        BEGIN
+          DECLARE v_block_end DECIMAL(60) DEFAULT v_value + (v_cache_size - 1) * v_step;
+          SET v_block = CONCAT(v_epoch, UUID()), v_block_end = IF((v_block_end - v_end) * v_step > 0, v_end, v_block_end);
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block, block_end) VALUES (v_lane, v_id, v_block, v_block_end)
+            ON DUPLICATE KEY UPDATE block = v_block, block_end = v_block_end;
+        END;
       END IF;
       IF (CRC32(v_ticket) MOD 64 = 0) THEN
         -- The note of where a sweep ends commits or rolls back with the sweep.
@@ -469,7 +499,7 @@ BEGIN
   END IF;
 
   -- One assignment, so that no error can leave a block with another block's place.
-  SET @seq_last = CONCAT_WS(' ', v_id, v_value, v_block);
+  SET @seq_last = CONCAT_WS(' ', v_id, v_block, v_value);
   RETURN v_value;
 END //
 
@@ -477,7 +507,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_standby
   RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c3c7941b1170' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
-  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum e15e3c791aae'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum a0fda7ed3176'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -514,13 +544,12 @@ BEGIN
   IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 
   IF LOCATE(v_epoch, v_last) AND v_lane IS NOT NULL THEN
-    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20)) + v_step;
+    SET v_value = CAST(SUBSTRING_INDEX(v_last, ' ', -1) AS SIGNED) + v_step;
     IF (v_floor - v_value) * v_step >= 0 THEN
       SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
     END IF;
     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT block INTO v_block FROM seq_lane
-      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0
-      AND ((v_value + (p_count - 1) * v_step) - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size LIMIT 1;
+      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND (block_end - (v_value + (p_count - 1) * v_step)) * v_step >= 0 LIMIT 1;
   END IF;
 
   IF v_block IS NULL THEN
@@ -563,8 +592,12 @@ BEGIN
       UNTIL NOT v_cycles OR v_tries = 64 OR ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0 END REPEAT;
 
       IF v_cache_size > 1 THEN
-        SET v_block = CONCAT_WS(' ', v_epoch, v_value, UUID());
-        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block) ON DUPLICATE KEY UPDATE block = v_block;
+        BEGIN
+          DECLARE v_block_end DECIMAL(60) DEFAULT v_value + (v_cache_size - 1) * v_step;
+          SET v_block = CONCAT(v_epoch, UUID()), v_block_end = IF((v_block_end - v_end) * v_step > 0, v_end, v_block_end);
+          /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block, block_end) VALUES (v_lane, v_id, v_block, v_block_end)
+            ON DUPLICATE KEY UPDATE block = v_block, block_end = v_block_end;
+        END;
       END IF;
       IF (CRC32(v_ticket) MOD 64 = 0) THEN
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, kept) VALUES (v_lane, v_slot, v_ticket)
@@ -624,7 +657,7 @@ BEGIN
     END IF;
   END IF;
 
-  SET @seq_last = CONCAT_WS(' ', v_id, (v_value + (p_count - 1) * v_step), v_block);
+  SET @seq_last = CONCAT_WS(' ', v_id, v_block, (v_value + (p_count - 1) * v_step));
   RETURN v_value;
 END //
 
@@ -646,13 +679,17 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_keyed_s
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_dated(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_date DATE, p_count BIGINT, p_as_code BOOLEAN)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 8b2c1ad71a06'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 48bef04e47b2'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
-  DECLARE v_id, v_slot, v_cycles, v_too_early, v_has_no_code, v_gate, v_seen BIGINT;
+  DECLARE v_id, v_slot, v_cycles, v_too_early, v_gate, v_seen BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
-  DECLARE v_period, v_key, v_problem VARBINARY(512);
+  DECLARE v_period, v_key, v_reset_period, v_problem VARBINARY(512);
+  DECLARE v_pattern, v_shown_key TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_width INT;
+  DECLARE v_fiscal_start CHAR(5) CHARACTER SET ascii;
+  DECLARE v_date DATE;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
@@ -671,15 +708,17 @@ BEGIN
   END IF;
 
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
-    CASE WHEN reset_period IS NULL THEN ''
-    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))) - (DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
-    ELSE DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), CASE reset_period
-    WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END,
-    reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE()),
-    p_as_code AND (code_pattern IS NULL OR LOCATE(CHAR(2 USING utf8mb4), code_pattern) AND LENGTH(IF(exact_keys, p_key, TRIM(p_key))) = 0)
-    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_period, v_too_early, v_has_no_code
+    reset_period, reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE()),
+    code_pattern, number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
+    IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
+    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_reset_period, v_too_early, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date
     FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
+  SET v_period = CASE WHEN v_reset_period IS NULL THEN ''
+    WHEN v_fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(v_date) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))))
+    ELSE DATE_FORMAT(v_date, CASE v_reset_period
+    WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END;
   IF v_too_early THEN
+    -- A date before `since` is good where its counter has been set.
     SELECT COUNT(*) = 0 INTO v_too_early FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key AND was_set LIMIT 1;
   END IF;
   SET v_problem = CASE
@@ -689,7 +728,11 @@ BEGIN
     WHEN p_date > UTC_DATE() + INTERVAL 10 YEAR THEN 'takes no date more than ten years ahead: check the date'
     WHEN v_too_early THEN 'was numbered by something else at that date: set its last number there, with setval --on'
     WHEN p_count >= 1 IS NOT TRUE THEN 'cannot reserve fewer than 1 value'
-    WHEN v_cycles AND (p_count - 1) * ABS(v_step) > ABS(v_end - v_origin) THEN 'has fewer values in a whole lap: ask for less' END;
+    WHEN v_cycles AND (p_count - 1) * ABS(v_step) > ABS(v_end - v_origin) THEN 'has fewer values in a whole lap: ask for less'
+    WHEN NOT p_as_code THEN NULL
+    WHEN v_pattern IS NULL THEN 'resets without a format, so its codes would repeat: alter it to add one'
+    WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_pattern)
+    THEN 'has {key} in its format: call seq_nextcode_for with a key' END;
   IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
   IF v_step IS NULL OR v_id IS NULL OR v_slot IS NOT NULL OR @@insert_id <> 0 OR CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only
       OR (@@binlog_format = 'STATEMENT' OR NOT @@sql_log_bin) AND @@global.log_bin THEN
@@ -697,10 +740,6 @@ BEGIN
       WHEN v_step IS NULL THEN 'does not exist: check the name, or create it'
       WHEN v_slot IS NOT NULL THEN 'is not gapless, so it has no keys or dates: leave them out, or alter it'
       WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again' END);
-  END IF;
-  IF v_has_no_code THEN
-    -- seq_format says why, before a value is drawn.
-    RETURN seq_format(p_name, p_key, p_date, 0);
   END IF;
 
   take: BEGIN
@@ -742,7 +781,7 @@ BEGIN
   END IF;
 
   SET @seq_last = CONCAT_WS(' ', v_id, (v_value + (p_count - 1) * v_step));
-  RETURN IF(p_as_code, seq_format(p_name, p_key, p_date, v_value), v_value);
+  RETURN IF(p_as_code, seq_fill_format(v_pattern, v_width, v_fiscal_start, v_shown_key, v_date, v_value), v_value);
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_dated_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
@@ -751,8 +790,8 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_dated_s
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_own(p_name VARCHAR(50) CHARACTER SET ascii, p_count BIGINT,
   INOUT v_lane INT, INOUT p_tries INT, OUT p_first BIGINT, OUT p_tag BIGINT, OUT v_kept BIGINT,
-  INOUT p_last BIGINT, INOUT p_block VARBINARY(128), OUT p_block_end BIGINT, OUT p_next_lane INT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum f007bb429675'
+  INOUT p_last BIGINT, INOUT p_block VARBINARY(128))
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 44d25ba873a8'
 BEGIN draw: BEGIN
   -- Every call of an own function but the usual one. v_lane is the lane of the ticket just drawn, if any.
   -- Without p_tag, the function is to draw a ticket in v_lane and call again.
@@ -764,7 +803,7 @@ BEGIN draw: BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, cache_size, epoch, floor_value, base_ticket,
-    IF(v_has_ticket, NULL, CONCAT(id, ' ', p_last, ' ', p_block)), IFNULL(v_lane, @seq_lane)
+    IF(v_has_ticket, NULL, CONCAT(p_block, ' ', p_last)), IFNULL(v_lane, @seq_lane)
     INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_cache_size, v_epoch, v_floor, v_base_ticket, v_last, v_lane
     FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   IF p_count = 1 IS NOT TRUE THEN
@@ -778,13 +817,12 @@ BEGIN draw: BEGIN
     END;
   END IF;
   IF LOCATE(v_epoch, v_last) AND v_lane IS NOT NULL THEN
-    SET v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 2), ' ', -1) AS DECIMAL(20)) + v_step;
+    SET v_value = CAST(SUBSTRING_INDEX(v_last, ' ', -1) AS SIGNED) + v_step;
     IF (v_floor - v_value) * v_step >= 0 THEN
       SET v_value = v_floor - (v_floor - v_value) MOD v_step + v_step;
     END IF;
     /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT block INTO v_block FROM seq_lane
-      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND ((v_value + (p_count - 1) * v_step) - v_end) * v_step <= 0
-      AND ((v_value + (p_count - 1) * v_step) - CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(v_last, ' ', 4), ' ', -1) AS DECIMAL(20))) / v_step < v_cache_size LIMIT 1;
+      WHERE lane = v_lane AND subject = v_id AND LOCATE(block, v_last) AND (block_end - (v_value + (p_count - 1) * v_step)) * v_step >= 0 LIMIT 1;
   END IF;
 
   IF v_block IS NULL THEN
@@ -822,8 +860,12 @@ BEGIN draw: BEGIN
         CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
     END IF;
     IF v_cache_size > 1 THEN
-      SET v_block = CONCAT_WS(' ', v_epoch, v_value, UUID());
-      /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block) VALUES (v_lane, v_id, v_block) ON DUPLICATE KEY UPDATE block = v_block;
+      BEGIN
+        DECLARE v_block_end DECIMAL(60) DEFAULT v_value + (v_cache_size - 1) * v_step;
+        SET v_block = CONCAT(v_epoch, UUID()), v_block_end = IF((v_block_end - v_end) * v_step > 0, v_end, v_block_end);
+        /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, block, block_end) VALUES (v_lane, v_id, v_block, v_block_end)
+          ON DUPLICATE KEY UPDATE block = v_block, block_end = v_block_end;
+      END;
     END IF;
     IF (CRC32(v_ticket) MOD 64 = 0) THEN
       /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ INSERT INTO seq_lane (lane, subject, kept) VALUES (v_lane, v_id, v_ticket)
@@ -832,33 +874,28 @@ BEGIN draw: BEGIN
         WHERE lane = v_lane AND subject = v_id AND kept_before < kept LIMIT 1 LOCK IN SHARE MODE;
       SET @seq_lane = IF(IS_USED_LOCK(CONCAT('seq_lane_', v_lane)) = CONNECTION_ID()
         AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment, v_lane, NULL);
-    ELSEIF v_block IS NULL THEN
-      -- The next call will need a ticket too, and so may bring it along.
-      SET p_next_lane = v_lane;
     END IF;
   END IF;
 
-  SET p_first = v_value, p_last = (v_value + (p_count - 1) * v_step), p_block = v_block, p_tag = v_id ^ CRC32(DATABASE()),
-    v_value = CAST(SUBSTRING_INDEX(SUBSTRING_INDEX(CONCAT('  ', v_block), ' ', 4), ' ', -1) AS DECIMAL(20)) + (v_cache_size - 1) * v_step,
-    p_block_end = IF((v_value - v_end) * v_step > 0, v_end, v_value);
+  SET p_first = v_value, p_last = (v_value + (p_count - 1) * v_step), p_block = v_block, p_tag = v_id ^ CRC32(DATABASE());
 END; END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_own_standby(p_name VARCHAR(50) CHARACTER SET ascii, p_count BIGINT,
   INOUT v_lane INT, INOUT p_tries INT, OUT p_first BIGINT, OUT p_tag BIGINT, OUT v_kept BIGINT,
-  INOUT p_last BIGINT, INOUT p_block VARBINARY(128), OUT p_block_end BIGINT, OUT p_next_lane INT)
-  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum c753c5092321' SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate' //
+  INOUT p_last BIGINT, INOUT p_block VARBINARY(128))
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 0e83fbde27a7' SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate' //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_spell(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value DECIMAL(19))
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 2a6c958da08d'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b13c52161734'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
   DECLARE v_id BIGINT;
   DECLARE v_problem VARBINARY(128);
-  DECLARE v_width, v_year, v_sum, v_place INT;
-  DECLARE v_date DATE;
-  DECLARE v_code, v_shown_key, v_digits TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_pattern, v_shown_key TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_width INT;
   DECLARE v_fiscal_start CHAR(5) CHARACTER SET ascii;
+  DECLARE v_date DATE;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   IF NOT v_tag <=> CAST(@seq_tag AS SIGNED) THEN
@@ -870,7 +907,8 @@ BEGIN
     SET v_id = NULL;
   END IF;
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, code_pattern, number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
-    IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) INTO v_id, v_code, v_width, v_fiscal_start, v_shown_key, v_date FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
+    IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
+    INTO v_id, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   IF v_date IS NULL THEN
     CALL seq_fail(IF(v_id IS NULL, 'unknown', 'unsafe'), p_name,
       IF(v_id IS NULL, 'does not exist: check the name, or create it', 'has a time_zone that this server does not know: load its time zone tables'));
@@ -879,60 +917,33 @@ BEGIN
     WHEN CHAR_LENGTH(p_key) <= 128 IS NOT TRUE THEN 'needs a key that is not NULL and has at most 128 characters'
     WHEN YEAR(p_date) * MONTH(p_date) * DAY(p_date) = 0 THEN 'needs a real date, not NULL or a zero date'
     WHEN p_value IS NULL THEN 'needs a value that is not NULL'
-    WHEN v_code IS NULL THEN 'resets without a format, so its codes would repeat: alter it to add one'
-    WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code)
+    WHEN v_pattern IS NULL THEN 'resets without a format, so its codes would repeat: alter it to add one'
+    WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_pattern)
     THEN 'has {key} in its format: call seq_nextcode_for with a key' END;
   IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
-
-  -- The format was compiled to a DATE_FORMAT pattern, with control characters for the other fields.
-  SET v_code = REPLACE(DATE_FORMAT(v_date, v_code), CHAR(1 USING utf8mb4),
-    CONCAT(IF(p_value < 0, '-', ''), REPEAT('0', v_width - LENGTH(ABS(p_value))), ABS(p_value)));
-  IF v_code REGEXP CONCAT('[', CHAR(3 USING utf8mb4), '-', CHAR(15 USING utf8mb4), ']') THEN
-    SET v_year = (YEAR(v_date) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))),
-      v_code = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(v_code,
-      CHAR(3 USING utf8mb4), LPAD(v_year, 4, '0')), CHAR(4 USING utf8mb4), RIGHT(v_year + 100, 2)),
-      CHAR(5 USING utf8mb4), LPAD(v_year + (IFNULL(v_fiscal_start, '01-01') <> '01-01'), 4, '0')),
-      CHAR(6 USING utf8mb4), RIGHT(v_year + (IFNULL(v_fiscal_start, '01-01') <> '01-01') + 100, 2)),
-      CHAR(7 USING utf8mb4), SUBSTRING('JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC', MONTH(v_date) * 3 - 2, 3));
-    -- A check digit covers the digits before it, the key's included.
-    SET v_place = LOCATE(CHAR(14 USING utf8mb4), v_code) + LOCATE(CHAR(15 USING utf8mb4), v_code), v_sum = 0,
-      v_digits = REGEXP_REPLACE(REPLACE(LEFT(v_code, v_place), CHAR(2 USING utf8mb4), v_shown_key), '[^0-9]', '');
-    WHILE LENGTH(v_digits) > 0 DO
-      SET v_sum = IF(LOCATE(CHAR(15 USING utf8mb4), v_code), (v_sum * 10 + LEFT(v_digits, 1)) MOD 97,
-        v_sum + IF(LENGTH(v_digits) MOD 2, SUBSTRING('0246813579', LEFT(v_digits, 1) + 1, 1), LEFT(v_digits, 1))),
-        v_digits = SUBSTRING(v_digits, 2);
-    END WHILE;
-    SET v_code = REPLACE(REPLACE(v_code, CHAR(14 USING utf8mb4), (10 - v_sum MOD 10) MOD 10),
-      CHAR(15 USING utf8mb4), LPAD(98 - v_sum * 100 MOD 97, 2, '0'));
-  END IF;
-  -- The key goes in last, so that nothing in it is taken for a field.
-  RETURN REPLACE(v_code, CHAR(2 USING utf8mb4), v_shown_key);
+  RETURN seq_fill_format(v_pattern, v_width, v_fiscal_start, v_shown_key, v_date, p_value);
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_spell_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value DECIMAL(19))
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum fe82da786d4a' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_preview(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b37c19df1d83'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 7db69d8cccdb'
 BEGIN
   DECLARE v_id, v_slot, v_cycles, v_too_early BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
-  DECLARE v_period, v_key, v_problem VARBINARY(512);
-  DECLARE v_width, v_year, v_sum, v_place INT;
-  DECLARE v_date DATE;
-  DECLARE v_code, v_shown_key, v_digits TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_period, v_key, v_reset_period, v_problem VARBINARY(512);
+  DECLARE v_pattern, v_shown_key TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+  DECLARE v_width INT;
   DECLARE v_fiscal_start CHAR(5) CHARACTER SET ascii;
+  DECLARE v_date DATE;
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
   SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
-    CASE WHEN reset_period IS NULL THEN ''
-    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))) - (DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
-    ELSE DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), CASE reset_period
-    WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END,
-    reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE()),
-    IFNULL(code_pattern, CHAR(1 USING utf8mb4)), number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
+    reset_period, reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE()),
+    code_pattern, number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
     IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
-    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_period, v_too_early, v_code, v_width, v_fiscal_start, v_shown_key, v_date
+    INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_reset_period, v_too_early, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1;
   IF v_id IS NULL AND v_step IS NOT NULL THEN
     CALL seq_fail('unsafe', p_name, 'is half imported: run the same seqdb import again');
@@ -941,6 +952,10 @@ BEGIN
     CALL seq_fail(IF(v_id IS NULL, 'unknown', 'unsafe'), p_name,
       IF(v_id IS NULL, 'does not exist: check the name, or create it', 'has a time_zone that this server does not know: load its time zone tables'));
   END IF;
+  SET v_period = CASE WHEN v_reset_period IS NULL THEN ''
+    WHEN v_fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(v_date) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))))
+    ELSE DATE_FORMAT(v_date, CASE v_reset_period
+    WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END;
   IF v_too_early THEN
     SELECT COUNT(*) = 0 INTO v_too_early FROM seq_mark WHERE sequence_id = v_id AND period = v_period AND counter_key = v_key AND was_set LIMIT 1;
   END IF;
@@ -950,7 +965,7 @@ BEGIN
     WHEN YEAR(p_date) * MONTH(p_date) * DAY(p_date) = 0 THEN 'needs a real date, not NULL or a zero date'
     WHEN p_date > UTC_DATE() + INTERVAL 10 YEAR THEN 'takes no date more than ten years ahead: check the date'
     WHEN v_too_early THEN 'was numbered by something else at that date: set its last number there, with setval --on'
-    WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_code)
+    WHEN LENGTH(v_shown_key) = 0 AND LOCATE(CHAR(2 USING utf8mb4), v_pattern)
     THEN 'has {key} in its format: call seq_nextcode_for with a key' END;
   IF v_problem IS NOT NULL THEN CALL seq_fail('bad argument', p_name, v_problem); END IF;
 
@@ -963,27 +978,7 @@ BEGIN
     CALL seq_fail(IF(v_value IS NULL, 'unsafe', 'exhausted'), p_name, IF(v_value IS NULL, 'has lost its counter: seqdb doctor says how to set it',
       CONCAT(IF(v_step > 0, 'reached max ', 'reached min '), v_end, IF(v_step > 0, ': raise it', ': lower it'))));
   END IF;
-
-  SET v_code = REPLACE(DATE_FORMAT(v_date, v_code), CHAR(1 USING utf8mb4),
-    CONCAT(IF(v_value < 0, '-', ''), REPEAT('0', v_width - LENGTH(ABS(v_value))), ABS(v_value)));
-  IF v_code REGEXP CONCAT('[', CHAR(3 USING utf8mb4), '-', CHAR(15 USING utf8mb4), ']') THEN
-    SET v_year = (YEAR(v_date) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))),
-      v_code = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(v_code,
-      CHAR(3 USING utf8mb4), LPAD(v_year, 4, '0')), CHAR(4 USING utf8mb4), RIGHT(v_year + 100, 2)),
-      CHAR(5 USING utf8mb4), LPAD(v_year + (IFNULL(v_fiscal_start, '01-01') <> '01-01'), 4, '0')),
-      CHAR(6 USING utf8mb4), RIGHT(v_year + (IFNULL(v_fiscal_start, '01-01') <> '01-01') + 100, 2)),
-      CHAR(7 USING utf8mb4), SUBSTRING('JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC', MONTH(v_date) * 3 - 2, 3));
-    SET v_place = LOCATE(CHAR(14 USING utf8mb4), v_code) + LOCATE(CHAR(15 USING utf8mb4), v_code), v_sum = 0,
-      v_digits = REGEXP_REPLACE(REPLACE(LEFT(v_code, v_place), CHAR(2 USING utf8mb4), v_shown_key), '[^0-9]', '');
-    WHILE LENGTH(v_digits) > 0 DO
-      SET v_sum = IF(LOCATE(CHAR(15 USING utf8mb4), v_code), (v_sum * 10 + LEFT(v_digits, 1)) MOD 97,
-        v_sum + IF(LENGTH(v_digits) MOD 2, SUBSTRING('0246813579', LEFT(v_digits, 1) + 1, 1), LEFT(v_digits, 1))),
-        v_digits = SUBSTRING(v_digits, 2);
-    END WHILE;
-    SET v_code = REPLACE(REPLACE(v_code, CHAR(14 USING utf8mb4), (10 - v_sum MOD 10) MOD 10),
-      CHAR(15 USING utf8mb4), LPAD(98 - v_sum * 100 MOD 97, 2, '0'));
-  END IF;
-  RETURN REPLACE(v_code, CHAR(2 USING utf8mb4), v_shown_key);
+  RETURN seq_fill_format(IFNULL(v_pattern, CHAR(1 USING utf8mb4)), v_width, v_fiscal_start, v_shown_key, v_date, v_value);
 END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_preview_standby(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
@@ -1018,6 +1013,42 @@ BEGIN
     SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1205, MESSAGE_TEXT = v_message;
   END IF;
   SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = v_message;
+END //
+
+CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_fill_format(p_pattern TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_width INT, p_fiscal_start CHAR(5) CHARACTER SET ascii,
+  p_key TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value DECIMAL(19))
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NO SQL SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 539da96f8481'
+BEGIN
+  -- The format was compiled to a DATE_FORMAT pattern, with control characters for the other fields.
+  DECLARE v_code TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT REPLACE(DATE_FORMAT(p_date, p_pattern), CHAR(1 USING utf8mb4),
+    CONCAT(IF(p_value < 0, '-', ''), REPEAT('0', p_width - LENGTH(ABS(p_value))), ABS(p_value)));
+
+  -- Few formats have these fields, and a REGEXP would be compiled for every call.
+  IF LOCATE(CHAR(3 USING utf8mb4), v_code) OR LOCATE(CHAR(4 USING utf8mb4), v_code) OR LOCATE(CHAR(5 USING utf8mb4), v_code) OR LOCATE(CHAR(6 USING utf8mb4), v_code)
+      OR LOCATE(CHAR(7 USING utf8mb4), v_code) OR LOCATE(CHAR(14 USING utf8mb4), v_code) OR LOCATE(CHAR(15 USING utf8mb4), v_code) THEN
+    BEGIN
+      DECLARE v_year INT DEFAULT (YEAR(p_date) - (DATE_FORMAT(p_date, '%m-%d') < IFNULL(p_fiscal_start, '01-01')));
+      DECLARE v_end_year INT DEFAULT v_year + (IFNULL(p_fiscal_start, '01-01') <> '01-01');
+      DECLARE v_digits TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+      DECLARE v_sum INT DEFAULT 0;
+      SET v_code = REPLACE(REPLACE(REPLACE(REPLACE(REPLACE(v_code,
+        CHAR(3 USING utf8mb4), LPAD(v_year, 4, '0')), CHAR(4 USING utf8mb4), RIGHT(v_year + 100, 2)),
+        CHAR(5 USING utf8mb4), LPAD(v_end_year, 4, '0')), CHAR(6 USING utf8mb4), RIGHT(v_end_year + 100, 2)),
+        CHAR(7 USING utf8mb4), SUBSTRING('JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC', MONTH(p_date) * 3 - 2, 3)),
+        -- A check digit covers the digits before it, the key's included.
+      v_digits = REGEXP_REPLACE(REPLACE(LEFT(v_code, LOCATE(CHAR(14 USING utf8mb4), v_code) + LOCATE(CHAR(15 USING utf8mb4), v_code)),
+        CHAR(2 USING utf8mb4), p_key), '[^0-9]', '');
+      WHILE LENGTH(v_digits) > 0 DO
+        SET v_sum = IF(LOCATE(CHAR(15 USING utf8mb4), v_code), (v_sum * 10 + LEFT(v_digits, 1)) MOD 97,
+          v_sum + IF(LENGTH(v_digits) MOD 2, SUBSTRING('0246813579', LEFT(v_digits, 1) + 1, 1), LEFT(v_digits, 1))),
+          v_digits = SUBSTRING(v_digits, 2);
+      END WHILE;
+      SET v_code = REPLACE(REPLACE(v_code, CHAR(14 USING utf8mb4), (10 - v_sum MOD 10) MOD 10),
+        CHAR(15 USING utf8mb4), LPAD(98 - v_sum * 100 MOD 97, 2, '0'));
+    END;
+  END IF;
+  -- The key goes in last, so that nothing in it is taken for a field.
+  RETURN REPLACE(v_code, CHAR(2 USING utf8mb4), p_key);
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_make_gates(p_name_key VARBINARY(256))

@@ -22,7 +22,7 @@ pub enum Role {
     Inner,
     /// Takes an inner function's calls while that is replaced.
     Standby,
-    /// A procedure behind the public ones.
+    /// A routine that others call, and that has no standby.
     Admin,
 }
 

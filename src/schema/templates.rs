@@ -17,6 +17,7 @@ pub(crate) use render;
 pub fn routines(pool_size: u16) -> Vec<Routine> {
     let admin = [
         render!("routines/admin/fail.sql"),
+        render!("routines/admin/fill_format.sql"),
         render!("routines/admin/make_gates.sql"),
         render!("routines/admin/run.sql"),
         render!("routines/admin/lock.sql"),
@@ -48,13 +49,13 @@ pub fn routines(pool_size: u16) -> Vec<Routine> {
     ];
     let inner = [
         render!("routines/inner/recall.sql"),
-        render!("routines/inner/draw_code.sql"),
+        render!("routines/inner/spell.sql", drawn: bool = true),
         render!("routines/inner/draw.sql", pool_size: u16 = pool_size, ranged: bool = false),
         render!("routines/inner/draw.sql", pool_size: u16 = pool_size, ranged: bool = true),
         render!("routines/inner/draw_keyed.sql"),
         render!("routines/inner/draw_dated.sql"),
         render!("routines/inner/draw_own.sql"),
-        render!("routines/inner/spell.sql"),
+        render!("routines/inner/spell.sql", drawn: bool = false),
         render!("routines/inner/preview.sql"),
     ];
     let public = [

@@ -10,17 +10,17 @@
 sequence_id = v_id AND period = v_period AND counter_key = {{ key }}
 {%- endmacro %}
 
-{# Columns for v_key, v_period and v_too_early, from p_key and p_date. `since` is NULL only in mid-upgrade. #}
+{# Columns for v_key, v_reset_period and v_too_early, from p_key and p_date. `since` is NULL only in mid-upgrade. #}
 {% macro choice() -%}
-{%- set date %}IFNULL(p_date, {{ document::today() }}){% endset -%}
 LEFT({{ document::counter_key("p_key") }}, 512),
-  {{ document::period(date) }},
-  reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE())
+  reset_period, reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE())
 {%- endmacro %}
 
-{# A date before `since` is good where its counter has been set. #}
-{% macro look_before_since() -%}
+{# Sets v_period from v_date. #}
+{% macro find_period() -%}
+SET v_period = {{ document::period("v_date", of="v_") }};
 IF v_too_early THEN
+  -- A date before `since` is good where its counter has been set.
   SELECT COUNT(*) = 0 INTO v_too_early FROM seq_mark WHERE {{ is_row("v_key") }} AND was_set LIMIT 1;
 END IF;
 {%- endmacro %}

@@ -1,7 +1,7 @@
 {# What a connection remembers, in user variables, which outlive a rollback:
 
      @seq_tag      the tag of the sequence that it last drew from
-     @seq_last     that sequence's record: "id value", and for a cached block also "epoch first token"
+     @seq_last     that sequence's record: "id value" or, for a cached block, "id block value"
      @seq_earlier  "#tag record" for each other sequence
 
    The server holds a copy of every user variable that a function reads until the caller's statement
@@ -21,9 +21,8 @@ v_tag <=> CAST(@seq_tag AS SIGNED)
 SUBSTRING_INDEX(SUBSTRING_INDEX(IFNULL(@seq_earlier, ''), CONCAT('#', v_tag, ' '), -1), '#', 1)
 {%- endmacro %}
 
-{% macro field(record, name) -%}
-{%- set number %}{% match name %}{% when "id" %}1{% when "value" %}2{% when _ %}4{% endmatch %}{% endset -%}
-CAST(SUBSTRING_INDEX(SUBSTRING_INDEX({{ record }}, ' ', {{ number }}), ' ', -1) AS DECIMAL(20))
+{% macro value_in(record) -%}
+CAST(SUBSTRING_INDEX({{ record }}, ' ', -1) AS SIGNED)
 {%- endmacro %}
 
 {# Puts the last sequence's record away and brings out this one's. The caller's text runs if there is none. #}
@@ -45,7 +44,7 @@ END IF;
 
 {% macro remember(value) -%}
 -- One assignment, so that no error can leave a block with another block's place.
-SET @seq_last = CONCAT_WS(' ', v_id, {{ value }}, v_block);
+SET @seq_last = CONCAT_WS(' ', v_id, v_block, {{ value }});
 {%- endmacro %}
 
 {# An own function keeps its place in variables that are named for it. seq_currval cannot name those, so

@@ -1,3 +1,4 @@
+{% import "parts/document.sql" as document %}
 {% import "parts/session.sql" as session %}
 
 {# Why a function gives no value. A connection pays for every statement that it can reach, so the
@@ -72,6 +73,15 @@ WHEN YEAR(p_date) * MONTH(p_date) * DAY(p_date) = 0 THEN 'needs a real date, not
 {{ bad_date() }}
 WHEN p_date > UTC_DATE() + INTERVAL 10 YEAR THEN 'takes no date more than ten years ahead: check the date'
 WHEN v_too_early THEN 'was numbered by something else at that date: set its last number there, with setval --on'
+{%- endmacro %}
+
+{% macro no_format() -%}
+WHEN v_pattern IS NULL THEN 'resets without a format, so its codes would repeat: alter it to add one'
+{%- endmacro %}
+
+{% macro missing_key() -%}
+WHEN LENGTH(v_shown_key) = 0 AND LOCATE({{ document::mark("key") }}, v_pattern)
+  THEN 'has {key} in its format: call seq_nextcode_for with a key'
 {%- endmacro %}
 
 {% macro if_bad_arguments() -%}

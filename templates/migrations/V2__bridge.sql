@@ -7,7 +7,7 @@
 CREATE PROCEDURE seq_remember_as_before()
 {{ sql::administering() }}
 BEGIN
-  DECLARE v_id BIGINT DEFAULT {{ memory::field("@seq_last", "id") }};
+  DECLARE v_id BIGINT DEFAULT SUBSTRING_INDEX(@seq_last, ' ', 1);
   DECLARE v_tag VARBINARY(20) DEFAULT CONCAT('#', v_id ^ CRC32(DATABASE()));
   DECLARE v_at INT;
 
@@ -23,6 +23,6 @@ BEGIN
      {% endif %} @seq_page_{{ page }}{% endfor %}), '') AS BINARY);
   END IF;
   SET v_at = LOCATE(v_tag, @seq_memory);
-  SET @seq_memory = CAST(CONCAT(RPAD(CONCAT(v_tag, {{ memory::field("@seq_last", "value") }}), 112, ' '),
+  SET @seq_memory = CAST(CONCAT(RPAD(CONCAT(v_tag, {{ memory::value_in("@seq_last") }}), 112, ' '),
     INSERT(CAST(@seq_memory AS BINARY), v_at, 112, '')) AS BINARY), @seq_last = NULL;
 END

@@ -1,6 +1,7 @@
 {% import "parts/sql.sql" as sql %}
 
-{# The date, period and key that pick a gapless counter. These read seq_definition's columns. #}
+{# The date, period and key that pick a gapless counter. These read seq_definition's columns or, with
+   `of`, variables that are named after them. #}
 
 {# UTC_TIMESTAMP() is fixed for the caller's whole statement, so a code's date and its period come
    from one instant. NULL if the server lacks the zone. #}
@@ -9,15 +10,15 @@ DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))
 {%- endmacro %}
 
 {# The year in which the date's fiscal year began. #}
-{% macro fiscal_year(date, start="fiscal_start") -%}
-(YEAR({{ date }}) - (DATE_FORMAT({{ date }}, '%m-%d') < IFNULL({{ start }}, '01-01')))
+{% macro fiscal_year(date, of="") -%}
+(YEAR({{ date }}) - (DATE_FORMAT({{ date }}, '%m-%d') < IFNULL({{ of }}fiscal_start, '01-01')))
 {%- endmacro %}
 
 {# Empty without a reset, or else 2027, FY2026, 2027-01, 2027-W01 or 2027-01-05. #}
-{% macro period(date) -%}
-CASE WHEN reset_period IS NULL THEN ''
-  WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', {{ fiscal_year(date) }})
-  ELSE DATE_FORMAT({{ date }}, CASE reset_period
+{% macro period(date, of="") -%}
+CASE WHEN {{ of }}reset_period IS NULL THEN ''
+  WHEN {{ of }}fiscal_start IS NOT NULL THEN CONCAT('FY', {{ fiscal_year(date, of) }})
+  ELSE DATE_FORMAT({{ date }}, CASE {{ of }}reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END
 {%- endmacro %}
 

@@ -4,7 +4,8 @@ CREATE TABLE IF NOT EXISTS seq_lane (
   subject BIGINT NOT NULL,            -- the slot of a table in the pool, or the id of a sequence
   kept BIGINT,                        -- the ticket that the last sweep kept
   kept_before BIGINT,
-  block VARBINARY(128),               -- the cached block that the connection holds
+  block VARBINARY(64),                -- stands for the cached block that the connection holds
+  block_end BIGINT,                   -- no value of that block is past this one
   PRIMARY KEY (lane, subject)
 ) ENGINE = InnoDB COMMENT = 'seqdb';
 

@@ -29,7 +29,7 @@ fn without_the_lease_check_a_promoted_replica_repeats_a_block() {
     let database = install_edited(
         pair.primary(),
         "INTO v_block FROM seq_lane",
-        "INTO v_block FROM (SELECT v_lane AS lane, v_id AS subject, SUBSTRING_INDEX(v_last, ' ', -3) AS block) AS always",
+        "INTO v_block FROM (SELECT v_lane AS lane, v_id AS subject, v_epoch AS block, 100 AS block_end) AS always",
     );
     assert_repeats(replication::roll_back_a_block_and_promote(&mut pair, &database));
 }

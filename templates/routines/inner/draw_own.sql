@@ -7,10 +7,10 @@
 {% import "drawing/ticket.sql" as ticket %}
 {% let last = "(v_value + (p_count - 1) * v_step)" %}
 
-{# Own functions are permanent, and so are these parameters. The last four are their variables. #}
+{# Own functions are permanent, and so are these parameters. The last two are their variables. #}
 CREATE PROCEDURE seq_draw_own(p_name VARCHAR(50) CHARACTER SET ascii, p_count BIGINT,
   INOUT v_lane INT, INOUT p_tries INT, OUT p_first BIGINT, OUT p_tag BIGINT, OUT v_kept BIGINT,
-  INOUT p_last BIGINT, INOUT p_block VARBINARY(128), OUT p_block_end BIGINT, OUT p_next_lane INT)
+  INOUT p_last BIGINT, INOUT p_block VARBINARY(128))
 {{ sql::administering() }}
 BEGIN draw: BEGIN
   -- Every call of an own function but the usual one. v_lane is the lane of the ticket just drawn, if any.
@@ -23,7 +23,7 @@ BEGIN draw: BEGIN
   {{ sql::allow_empty_reads() }}
 
   {{ sql::on_newest_rows() }} SELECT {{ definition::rules() }}, cache_size, epoch, floor_value, base_ticket,
-    IF(v_has_ticket, NULL, CONCAT(id, ' ', p_last, ' ', p_block)), IFNULL(v_lane, @seq_lane)
+    IF(v_has_ticket, NULL, CONCAT(p_block, ' ', p_last)), IFNULL(v_lane, @seq_lane)
   INTO {{ definition::rule_variables() }}, v_cache_size, v_epoch, v_floor, v_base_ticket, v_last, v_lane
   FROM {{ definition::locked_row() }};
   IF p_count = 1 IS NOT TRUE THEN
@@ -54,13 +54,8 @@ BEGIN draw: BEGIN
     {{ block::begin() }}
     IF {{ ticket::is_sweep_due("v_ticket") }} THEN
       {{ lane::note_sweep("v_id") }}
-    ELSEIF v_block IS NULL THEN
-      -- The next call will need a ticket too, and so may bring it along.
-      SET p_next_lane = v_lane;
     END IF;
   END IF;
 
-  SET p_first = v_value, p_last = {{ last }}, p_block = v_block, p_tag = {{ memory::own_tag("v_id") }},
-    v_value = {{ memory::field("CONCAT('  ', v_block)", "first") }} + (v_cache_size - 1) * v_step,
-    p_block_end = IF((v_value - v_end) * v_step > 0, v_end, v_value);
+  SET p_first = v_value, p_last = {{ last }}, p_block = v_block, p_tag = {{ memory::own_tag("v_id") }};
 END; END

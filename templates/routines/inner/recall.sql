@@ -18,7 +18,7 @@ BEGIN
   IF v_slot < 0 THEN
     SET v_record = CONCAT_WS(''{% for page in 0..crate::schema::OWN_PAGES %}, @seq_own_{{ page }}{% endfor %});
   ELSEIF LOCATE(v_id, v_record) THEN
-    RETURN {{ memory::field("v_record", "value") }};
+    RETURN {{ memory::value_in("v_record") }};
   ELSE
     -- A connection that has stayed open since release 0.1.0 has its values in that release's pages.
     SET v_record = CONCAT_WS('', @seq_memory

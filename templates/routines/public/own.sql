@@ -5,14 +5,11 @@
 {% import "drawing/ticket.sql" as ticket %}
 
 {# An own function is permanent, and does only the usual call itself. seq_draw_own does the rest, and
-   sets the variables that allow the usual call. A later release can so take every call over. #}
+   sets the variables that allow the usual call. A later release can take every call over by clearing them. #}
 {% let value = "@seq_value_of_{}"|format(name) %}
-{% let lane = "@seq_lane_of_{}"|format(name) %}
 {% let block = "@seq_block_of_{}"|format(name) %}
-{% let block_end = "@seq_end_of_{}"|format(name) %}
 {% set arguments -%}
-'{{ name }}', {% if ranged %}p_count{% else %}1{% endif %}, v_lane, v_tries, v_first, v_tag, v_kept,
-  {{ value }}, {{ block }}, {{ block_end }}, {{ lane }}
+'{{ name }}', {% if ranged %}p_count{% else %}1{% endif %}, v_lane, v_tries, v_first, v_tag, v_kept, {{ value }}, {{ block }}
 {%- endset %}
 {% set of_ticket %}{{ math::unwrapped("LAST_INSERT_ID()", "base_value", of="") }}{% endset %}
 {% let in_block = "(CAST({} AS DECIMAL(19)) + step)"|format(value) %}
@@ -29,11 +26,11 @@ BEGIN
     {{ sql::on_newest_rows() }} SELECT {{ in_block }}, {{ memory::own_tag("id") }} INTO {{ value }}, v_tag
     FROM seq_definition STRAIGHT_JOIN {{ sql::by_key("seq_lane") }} ON lane = CAST(IFNULL(@seq_lane, 0) AS SIGNED) AND subject = id
     WHERE name_key = '{{ name }}' AND block = CAST({{ block }} AS BINARY) AND LOCATE(epoch, block)
-      AND (CAST({{ block_end }} AS DECIMAL(19)) - {{ in_block }}) * step >= 0
+      AND (block_end - {{ in_block }}) * step >= 0
       AND (floor_value IS NULL OR ({{ in_block }} - floor_value) * step > 0) LIMIT 1 LOCK IN SHARE MODE;
-  ELSEIF {{ lane }} IS NOT NULL AND NOT ({{ session::is_unsafe() }}) THEN
-    -- Standard: draw a ticket, and take its value if that needs no wrap and no sweep.
-    SET v_lane = {{ lane }};
+  ELSEIF @seq_lane IS NOT NULL AND NOT ({{ session::is_unsafe() }}) THEN
+    -- Draw a ticket, and take its value if that needs no block, no wrap and no sweep.
+    SET v_lane = @seq_lane;
     {{ ticket::insert(table) }}
     {{ sql::on_newest_rows() }} SELECT {{ of_ticket }}, {{ memory::own_tag("id") }} INTO {{ value }}, v_tag
     FROM seq_definition WHERE name_key = '{{ name }}' AND slot = -1 AND cache_size = 1 AND NOT importing
