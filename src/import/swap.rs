@@ -1,20 +1,16 @@
 //! Replaces a user's function with a call to seqdb, and fails none of its callers.
 //!
-//! Unlike MariaDB, MySQL cannot replace a function in one step. But a DROP and a CREATE that both wait for its
-//! lock are served before any caller who came later. The new function then holds those callers at a gate, a
-//! lock on `seq_takeover`. They reach it before the server checks their grants, which the DROP has taken.
-
-use std::time::Duration;
+//! The new function holds its callers at a gate, a lock on `seq_takeover`. They reach it before the server
+//! checks their grants, which MySQL's DROP has taken.
 
 use anyhow::Result;
 use mysql_async::prelude::Queryable;
-use tokio::task::JoinHandle;
-use tokio::time::sleep;
 
-use super::function::{Function, STAMP, Type, UNFINISHED_STAMP, qualified};
+use super::function::{STAMP, Type, UNFINISHED_STAMP, qualified};
 use super::record::Record;
 use crate::connect::{Patience, Session, errors};
 use crate::install::grants;
+use crate::install::queue::{Follower, Queue};
 use crate::schema::{or_replace, render};
 use crate::text::{sql_identifier, sql_string};
 
@@ -100,62 +96,11 @@ async fn replace(session: &mut Session, name: &str, returns: &Type) -> Result<()
         stamp: &'static str = UNFINISHED_STAMP
     );
     if session.server.is_mariadb() {
-        Ok(session.conn.query_drop(or_replace(&create)).await?)
-    } else if Function::find(session, name).await?.is_none() {
-        Ok(session.conn.query_drop(create).await?)
-    } else {
-        drop_and_create(session, name, &create).await
+        return Ok(session.conn.query_drop(or_replace(&create)).await?);
     }
-}
-
-async fn drop_and_create(session: &mut Session, name: &str, create: &str) -> Result<()> {
-    let (dropper, creator) = (session.target.session().await?, session.target.session().await?);
     let function = qualified(session, name);
-    // Takes the function's lock without calling it.
-    session.conn.query_drop("START TRANSACTION").await?;
-    session.conn.query_drop(format!("SELECT {function}('') FROM DUAL WHERE FALSE")).await?;
-    let dropping = Queued::start(session, dropper, format!("DROP FUNCTION {function}"), 1).await?;
-    // Its longer wait means that it cannot time out just after the DROP has gone through.
-    let creating = Queued::start(session, creator, create.into(), 5).await?;
-    if creating.task.is_finished() {
-        let _timed_out = dropping.task.await?;
-        session.conn.query_drop("ROLLBACK").await?;
-        return Ok(creating.task.await??);
-    }
-    session.conn.query_drop("ROLLBACK").await?;
-    if let Err(error) = dropping.task.await? {
-        // The CREATE is in callers' way, and is of no use unless the DROP's fate is unknown.
-        if !errors::is_outage(&error) {
-            let _may_have_ended = session.conn.query_drop(format!("KILL QUERY {}", creating.connection)).await;
-        }
-        let _refused = creating.task.await?;
-        return Err(error.into());
-    }
-    Ok(creating.task.await??)
-}
-
-/// A statement that waits for a metadata lock, or has already failed.
-struct Queued {
-    connection: u64,
-    task: JoinHandle<Result<(), mysql_async::Error>>,
-}
-
-impl Queued {
-    async fn start(watcher: &mut Session, mut runner: Session, statement: String, seconds: u32) -> Result<Self> {
-        runner.conn.query_drop(format!("SET lock_wait_timeout = {seconds}")).await?;
-        let connection = runner.conn.query_first("SELECT CONNECTION_ID()").await?.unwrap_or_default();
-        let task = tokio::spawn(async move { runner.conn.query_drop(statement).await });
-        while !task.is_finished() && !waits_for_lock(watcher, connection).await? {
-            sleep(Duration::from_millis(2)).await;
-        }
-        Ok(Self { connection, task })
-    }
-}
-
-/// Not from `information_schema`, which MySQL 9 fails while anyone's statement holds an emoji or raw bytes.
-async fn waits_for_lock(watcher: &mut Session, connection: u64) -> Result<bool> {
-    let processes: Vec<mysql_async::Row> = watcher.conn.query("SHOW PROCESSLIST").await?;
-    let process = processes.iter().find(|process| process.get("Id") == Some(connection));
-    let state: Option<String> = process.and_then(|process| process.get("State")?);
-    Ok(state.is_some_and(|state| state.ends_with("metadata lock")))
+    let follower = Follower { statement: &create, obstacle: &format!("SELECT {function}('') FROM DUAL WHERE FALSE") };
+    let drop = format!("DROP FUNCTION IF EXISTS {function}");
+    Queue::connect(session).await?.attempt(&mut session.conn, &drop, Some(follower), None).await?;
+    Ok(())
 }

@@ -10,6 +10,7 @@ mod history;
 mod losses;
 mod plan;
 pub(crate) mod preflight;
+pub(crate) mod queue;
 pub(crate) mod rights;
 pub mod script;
 pub(crate) mod state;
@@ -50,7 +51,7 @@ pub async fn take_turn(session: &mut Session) -> Result<()> {
             "another seqdb has been changing this database for {LONGEST_TURN_SECONDS}s: let it finish, or end it"
         );
     }
-    ddl::await_earlier_helpers(&mut session.conn).await?;
+    queue::await_earlier_helpers(&mut session.conn).await?;
     // A machine that vanishes must not keep the turn for the default eight hours.
     Ok(session.conn.query_drop("SET wait_timeout = 120").await?)
 }

@@ -46,6 +46,20 @@ fn a_first_install_is_finished_after_any_step() {
 }
 
 #[test]
+fn a_function_whose_drop_was_called_off_too_late_is_made_all_the_same() {
+    let database = database();
+    let mut client = database.connect();
+    client.run("ALTER FUNCTION seq_recall COMMENT 'seqdb version 1 checksum 0'");
+    let looks = Mutex::new(0..);
+    let url = rewriting_proxy(&database, move |statement| {
+        let is_second_look = statement.starts_with("SELECT seq_recall(") && looks.lock().unwrap().next() == Some(1);
+        is_second_look.then(|| format!("DROP FUNCTION seq_recall; {statement}"))
+    });
+    database.seqdb_at(&url, &["migrate"]).ok().says("seq_recall");
+    database.seqdb(&["migrate", "--check"]).ok();
+}
+
+#[test]
 fn an_install_keeps_serving_after_any_step() {
     let database = database();
     let mut client = database.connect();

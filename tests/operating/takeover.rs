@@ -86,7 +86,7 @@ fn after_an_interruption_callers_get_errors_and_not_old_values() {
     let steps = if is_mariadb() {
         ["OR REPLACE FUNCTION `g_sys", "FROM seq_saved_grant AS"]
     } else {
-        ["DROP FUNCTION `", "GRANT EXECUTE"]
+        ["DROP FUNCTION IF EXISTS `", "GRANT EXECUTE"]
     };
     for last in steps {
         let database = database();
