@@ -56,7 +56,7 @@ def binlog(bench: Bench) -> None:
 
 
 def calls(bench: Bench) -> None:
-    """Standard, cached and gapless calls a second."""
+    """Standard, cached and gapless calls a second, and codes."""
     bench.install_kinds("old", "new")
 
     def in_turn(*names: str) -> Callable[[str], Measure]:
@@ -64,6 +64,7 @@ def calls(bench: Bench) -> None:
 
     # The recipe runs next to gapless, whose ratio to it depends most on the disk.
     contenders = beside_release("standard", in_turn("standard"))
+    contenders += beside_release("code", lambda database: rate(bench, f"SELECT {database}.seq_nextcode('standard')"))
     contenders += beside_release("cached, two in turn", in_turn("cached", "cached_too"))
     contenders += beside_release("gapless", in_turn("gapless"))
     contenders.append(("recipe", rate(bench, f"SELECT {RECIPE}"), []))

@@ -31,7 +31,10 @@ def contenders(bench: Bench, measure: Callable[[Bench, str], Measure]) -> list[C
 def costs(bench: Bench) -> None:
     """An own function's memory, first call and binary-log bytes."""
     install(bench)
-    paired(bench, "Server memory for each connection", contenders(bench, connection_memory))
+    three = connection_memory(bench, *(f"own.seq_next_{name}()" for name in ("standard", "cached", "cached_too")))
+    paired(
+        bench, "Server memory for each connection", [*contenders(bench, connection_memory), ("own, three", three, [])]
+    )
     paired(bench, "The first call on a connection", contenders(bench, first_call))
     paired(bench, "Binary log", contenders(bench, logged_bytes))
 
