@@ -91,7 +91,7 @@ SET @seq_refusal = CASE
     THEN 'seqdb: something here has a name that seqdb needs but not its stamp; seqdb migrate --dry-run says what to do'
   WHEN EXISTS (SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE()
     AND ROUTINE_NAME IN ('seq_recall', 'seq_draw_code', 'seq_draw', 'seq_draw_range', 'seq_draw_keyed', 'seq_draw_dated', 'seq_draw_own', 'seq_spell', 'seq_preview')
-    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('b51f3bc7d080', '36f5a204c495', 'bfbd59104a2f', 'a0fda7ed3176', '705eb3ecaa3b', '48bef04e47b2', '44d25ba873a8', 'b13c52161734', '7db69d8cccdb'))
+    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('b51f3bc7d080', 'b81877c1ce8e', '6485de032cd6', '4e79d844a6fb', '705eb3ecaa3b', 'fa577fb22d45', '44d25ba873a8', '563a921eeb80', '5108e30d30c0'))
     THEN 'seqdb: another script or pool size is installed here; run seqdb migrate or the script of seqdb render --from current'
   END //
 DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK(@seq_turn)) //
@@ -300,7 +300,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_recall_stand
   RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c3c7941b1170' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_code(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 36f5a204c495'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b81877c1ce8e'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -320,7 +320,7 @@ BEGIN
     END IF;
     SET v_id = NULL;
   END IF;
-  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, code_pattern, number_width, fiscal_start, IF(exact_keys, '', TRIM('')),
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, code_pattern, number_width, fiscal_start, LEFT(IF(exact_keys, '', TRIM('')), 128),
     IFNULL(NULL, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
     INTO v_id, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   IF v_date IS NULL THEN
@@ -339,7 +339,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_code_st
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum e5479d29cd46' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum bfbd59104a2f'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 6485de032cd6'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -462,7 +462,7 @@ BEGIN
         DECLARE v_period VARBINARY(10);
         DECLARE v_seen BOOLEAN;
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT CASE WHEN reset_period IS NULL THEN ''
-          WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+          WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) AS SIGNED) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
           ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
           WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END INTO v_period FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
         IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables'); END IF;
@@ -507,7 +507,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_standby
   RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c3c7941b1170' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
-  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum a0fda7ed3176'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 4e79d844a6fb'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -625,7 +625,7 @@ BEGIN
         DECLARE v_period VARBINARY(10);
         DECLARE v_seen BOOLEAN;
         /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT CASE WHEN reset_period IS NULL THEN ''
-          WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+          WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) AS SIGNED) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
           ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
           WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END INTO v_period FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
         IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables'); END IF;
@@ -679,7 +679,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_keyed_s
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_dated(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_date DATE, p_count BIGINT, p_as_code BOOLEAN)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 48bef04e47b2'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum fa577fb22d45'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -709,12 +709,12 @@ BEGIN
 
   /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
     reset_period, reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE()),
-    code_pattern, number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
+    code_pattern, number_width, fiscal_start, LEFT(IF(exact_keys, p_key, TRIM(p_key)), 128),
     IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
     INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_reset_period, v_too_early, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date
     FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   SET v_period = CASE WHEN v_reset_period IS NULL THEN ''
-    WHEN v_fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(v_date) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))))
+    WHEN v_fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(v_date) AS SIGNED) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(v_date, CASE v_reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END;
   IF v_too_early THEN
@@ -741,9 +741,9 @@ BEGIN
       WHEN v_slot IS NOT NULL THEN 'is not gapless, so it has no keys or dates: leave them out, or alter it'
       WHEN v_id IS NULL THEN 'is half imported: run the same seqdb import again' END);
   END IF;
+  IF v_period IS NULL OR p_as_code AND v_date IS NULL THEN CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables'); END IF;
 
   take: BEGIN
-    IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, 'has a time_zone that this server does not know: load its time zone tables'); END IF;
     REPEAT
       IF v_period <> '' OR v_key <> '' THEN
         IF /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ <> 'SERIALIZABLE' AND (@@binlog_format = 'ROW' OR NOT @@global.log_bin) THEN
@@ -886,7 +886,7 @@ CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_own_st
   MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 0e83fbde27a7' SIGNAL SQLSTATE '55000' SET MYSQL_ERRNO = 30005, MESSAGE_TEXT = 'seqdb is not fully installed: run seqdb migrate' //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_spell(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value DECIMAL(19))
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum b13c52161734'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 563a921eeb80'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -906,7 +906,7 @@ BEGIN
     END IF;
     SET v_id = NULL;
   END IF;
-  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, code_pattern, number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
+  /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ SELECT id, code_pattern, number_width, fiscal_start, LEFT(IF(exact_keys, p_key, TRIM(p_key)), 128),
     IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
     INTO v_id, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date FROM seq_definition WHERE name_key = v_name_key /*M! AND v_name_key IS NOT NULL */ LIMIT 1 LOCK IN SHARE MODE;
   IF v_date IS NULL THEN
@@ -928,7 +928,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_spell_standb
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum fe82da786d4a' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_preview(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE)
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 7db69d8cccdb'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 5108e30d30c0'
 BEGIN
   DECLARE v_id, v_slot, v_cycles, v_too_early BIGINT;
   DECLARE v_origin, v_end, v_step, v_base, v_value DECIMAL(60);
@@ -941,7 +941,7 @@ BEGIN
 
   SELECT IF(importing, NULL, id), slot, IF(step > 0, min_value, max_value), IF(step > 0, max_value, min_value), step, cycles, base_value, LEFT(IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512),
     reset_period, reset_period IS NOT NULL AND p_date < IFNULL(since, UTC_DATE()),
-    code_pattern, number_width, fiscal_start, IF(exact_keys, p_key, TRIM(p_key)),
+    code_pattern, number_width, fiscal_start, LEFT(IF(exact_keys, p_key, TRIM(p_key)), 128),
     IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))
     INTO v_id, v_slot, v_origin, v_end, v_step, v_cycles, v_base, v_key, v_reset_period, v_too_early, v_pattern, v_width, v_fiscal_start, v_shown_key, v_date
     FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1;
@@ -953,7 +953,7 @@ BEGIN
       IF(v_id IS NULL, 'does not exist: check the name, or create it', 'has a time_zone that this server does not know: load its time zone tables'));
   END IF;
   SET v_period = CASE WHEN v_reset_period IS NULL THEN ''
-    WHEN v_fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(v_date) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))))
+    WHEN v_fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(v_date) AS SIGNED) - (DATE_FORMAT(v_date, '%m-%d') < IFNULL(v_fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(v_date, CASE v_reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END;
   IF v_too_early THEN
@@ -1017,7 +1017,7 @@ END //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_fill_format(p_pattern TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_width INT, p_fiscal_start CHAR(5) CHARACTER SET ascii,
   p_key TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE, p_value DECIMAL(19))
-  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NO SQL SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 539da96f8481'
+  RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NO SQL SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 41a512aeb0a1'
 BEGIN
   -- The format was compiled to a DATE_FORMAT pattern, with control characters for the other fields.
   DECLARE v_code TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT REPLACE(DATE_FORMAT(p_date, p_pattern), CHAR(1 USING utf8mb4),
@@ -1027,7 +1027,7 @@ BEGIN
   IF LOCATE(CHAR(3 USING utf8mb4), v_code) OR LOCATE(CHAR(4 USING utf8mb4), v_code) OR LOCATE(CHAR(5 USING utf8mb4), v_code) OR LOCATE(CHAR(6 USING utf8mb4), v_code)
       OR LOCATE(CHAR(7 USING utf8mb4), v_code) OR LOCATE(CHAR(14 USING utf8mb4), v_code) OR LOCATE(CHAR(15 USING utf8mb4), v_code) THEN
     BEGIN
-      DECLARE v_year INT DEFAULT (YEAR(p_date) - (DATE_FORMAT(p_date, '%m-%d') < IFNULL(p_fiscal_start, '01-01')));
+      DECLARE v_year INT DEFAULT (CAST(YEAR(p_date) AS SIGNED) - (DATE_FORMAT(p_date, '%m-%d') < IFNULL(p_fiscal_start, '01-01')));
       DECLARE v_end_year INT DEFAULT v_year + (IFNULL(p_fiscal_start, '01-01') <> '01-01');
       DECLARE v_digits TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
       DECLARE v_sum INT DEFAULT 0;
@@ -1451,7 +1451,7 @@ END //
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_read_definition(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_date DATE,
   OUT p_id BIGINT, OUT p_slot INT, OUT p_cycles BOOLEAN, OUT p_cache_size INT, OUT p_base_ticket BIGINT, OUT p_step BIGINT,
   OUT p_min BIGINT, OUT p_max BIGINT, OUT p_base DECIMAL(20), OUT p_counter_key BLOB, OUT p_period BLOB)
-  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 70b90840b901'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum f1809c07a1a9'
 BEGIN
   DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
@@ -1459,7 +1459,7 @@ BEGIN
   SELECT id, slot, cycles, cache_size, base_ticket, step, min_value, max_value, base_value,
     IF(exact_keys, CAST(p_key AS BINARY), CAST(LOWER(UPPER(TRIM(p_key) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)),
     CASE WHEN reset_period IS NULL THEN ''
-    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))) - (DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)))) AS SIGNED) - (DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(IFNULL(p_date, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))), CASE reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END
     INTO p_id, p_slot, p_cycles, p_cache_size, p_base_ticket, p_step, p_min, p_max, p_base, p_counter_key, p_period
@@ -1643,7 +1643,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_redefine(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_replace_all BOOLEAN,
   p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 8ea627fab04c'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 029e402d63d1'
 BEGIN redefine: BEGIN
   -- Changes an existing sequence. It goes on from its last value by the new rules.
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
@@ -1672,7 +1672,7 @@ BEGIN redefine: BEGIN
   SET v_slot = IF(IFNULL(JSON_UNQUOTE(JSON_EXTRACT(v_options, '$.function')) IN ('true', '1'), FALSE), -1, IF(v_kind IN ('standard', 'cached') AND v_old_slot > 0, v_old_slot, NULL)),
     v_changes_functions = (v_slot <=> -1) <> (v_old_slot <=> -1);
   SELECT today, CASE WHEN reset_period IS NULL THEN ''
-    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(v_date, today)) - (DATE_FORMAT(IFNULL(v_date, today), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(IFNULL(v_date, today)) AS SIGNED) - (DATE_FORMAT(IFNULL(v_date, today), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(IFNULL(v_date, today), CASE reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END
     INTO v_today, v_period FROM (SELECT resolved.*, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)) AS today FROM (SELECT v_reset AS reset_period, v_fiscal_start AS fiscal_start, v_zone AS time_zone, FALSE AS exact_keys) AS resolved) AS dated LIMIT 1;
@@ -1767,7 +1767,8 @@ BEGIN redefine: BEGIN
   IF p_dry_run THEN LEAVE redefine; END IF;
   CALL seq_find_slot(p_name, v_kind, v_slot);
   IF NOT v_slot <=> v_old_slot THEN CALL seq_erase_position(p_name); END IF;
-  UPDATE seq_definition SET base_issued = FALSE, past_patterns = v_past,
+  -- Connections remember an own function's values in another place. A new id keeps seq_currval from a stale one.
+  UPDATE seq_definition SET base_issued = FALSE, past_patterns = v_past, id = IF(v_changes_functions, (CAST(CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10) AS SIGNED) | 1 << 61), id),
     options = JSON_REMOVE(v_options, '$.start', '$.exact_keys', '$.force_format', '$.restart', '$.key', '$.all_keys', '$.on'),
     kind = v_kind, slot = v_slot, start_value = v_start, base_value = v_start, min_value = v_min_value, max_value = v_max_value,
     step = v_step, cycles = v_cycles, cache_size = v_cache_size, format = v_format, code_pattern = v_pattern,
@@ -1780,7 +1781,7 @@ END; END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_define(p_action LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 7b1eb943566a'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 3ba5ae73d611'
 BEGIN
   -- 'create' and 'alter' are what they say. 'declare' makes the sequence match the options, whether
   -- or not it exists, as a file wants: options left out take their defaults.
@@ -1826,7 +1827,7 @@ BEGIN
       -- Earlier periods were numbered by something else.
       SELECT CASE reset_period WHEN 'daily' THEN today WHEN 'weekly' THEN today - INTERVAL WEEKDAY(today) DAY
         WHEN 'monthly' THEN today - INTERVAL DAY(today) - 1 DAY
-        WHEN 'yearly' THEN DATE(CONCAT((YEAR(today) - (DATE_FORMAT(today, '%m-%d') < IFNULL(fiscal_start, '01-01'))), '-', IFNULL(fiscal_start, '01-01'))) END
+        WHEN 'yearly' THEN DATE(CONCAT((CAST(YEAR(today) AS SIGNED) - (DATE_FORMAT(today, '%m-%d') < IFNULL(fiscal_start, '01-01'))), '-', IFNULL(fiscal_start, '01-01'))) END
         INTO v_since FROM (SELECT resolved.*, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)) AS today FROM (SELECT v_reset AS reset_period, v_fiscal_start AS fiscal_start, v_zone AS time_zone, FALSE AS exact_keys) AS resolved) AS dated LIMIT 1;
       CALL seq_find_slot(p_name, v_kind, v_slot);
       SET v_id = (CAST(CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10) AS SIGNED) | 1 << 61), v_since = IFNULL(JSON_UNQUOTE(JSON_EXTRACT(p_options, '$.since')), v_since);
@@ -1912,7 +1913,7 @@ BEGIN
 END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_pass_count(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 0bf15fa18707'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 3052c93cb092'
 BEGIN
   -- advance: treats the next p_count values as issued, for every key and in every period.
   DECLARE v_id, v_slot, v_cycles, v_cache_size, v_base_ticket BIGINT;
@@ -1950,12 +1951,12 @@ BEGIN
     SELECT DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)) INTO v_day FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     REPEAT
       SELECT JSON_ARRAY_APPEND(v_periods, '$', CASE WHEN reset_period IS NULL THEN ''
-        WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(v_day) - (DATE_FORMAT(v_day, '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+        WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(v_day) AS SIGNED) - (DATE_FORMAT(v_day, '%m-%d') < IFNULL(fiscal_start, '01-01'))))
         ELSE DATE_FORMAT(v_day, CASE reset_period
         WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END),
         CASE reset_period WHEN 'daily' THEN v_day WHEN 'weekly' THEN v_day - INTERVAL WEEKDAY(v_day) DAY
         WHEN 'monthly' THEN v_day - INTERVAL DAY(v_day) - 1 DAY
-        WHEN 'yearly' THEN DATE(CONCAT((YEAR(v_day) - (DATE_FORMAT(v_day, '%m-%d') < IFNULL(fiscal_start, '01-01'))), '-', IFNULL(fiscal_start, '01-01'))) END - INTERVAL 1 DAY, since
+        WHEN 'yearly' THEN DATE(CONCAT((CAST(YEAR(v_day) AS SIGNED) - (DATE_FORMAT(v_day, '%m-%d') < IFNULL(fiscal_start, '01-01'))), '-', IFNULL(fiscal_start, '01-01'))) END - INTERVAL 1 DAY, since
         INTO v_periods, v_day, v_since FROM seq_definition WHERE name_key = CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY) LIMIT 1 LOCK IN SHARE MODE;
     UNTIL (v_day >= v_since AND JSON_LENGTH(v_periods) < LEAST(1000, GREATEST(2, 20000 DIV (v_keys + 1)))) IS NOT TRUE END REPEAT;
     SET v_since = IF(v_day >= v_since, v_day + INTERVAL 1 DAY, NULL), p_outcome = JSON_SET(p_outcome, '$.since', CONCAT(v_since));
@@ -1979,7 +1980,7 @@ END //
 
 CREATE PROCEDURE /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_pass_rows(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_options LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_rows LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
   p_margin BIGINT, p_dry_run BOOLEAN, OUT p_outcome LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 9f74994ab2ee'
+  MODIFIES SQL DATA SQL SECURITY INVOKER COMMENT 'seqdb version 2 checksum 3d0d6b242fae'
 BEGIN
   -- Moves many counters forward at once. Each row has a `value`, and perhaps a `key` and a `date`. For an
   -- import that is the first safe value, and p_margin more are skipped. Without a margin it is the last
@@ -2038,7 +2039,7 @@ BEGIN
     FROM (
     SELECT given.*, CAST(LEFT(IF(exact_keys, CAST(IFNULL(given_key, '') AS BINARY), CAST(LOWER(UPPER(TRIM(IFNULL(given_key, '')) COLLATE utf8mb4_unicode_520_ci)) AS BINARY)), 512) AS BINARY) AS wanted_key,
     CASE WHEN reset_period IS NULL THEN ''
-    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(IFNULL(given_date, today)) - (DATE_FORMAT(IFNULL(given_date, today), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+    WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(IFNULL(given_date, today)) AS SIGNED) - (DATE_FORMAT(IFNULL(given_date, today), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
     ELSE DATE_FORMAT(IFNULL(given_date, today), CASE reset_period
     WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END AS wanted_period
     FROM (SELECT resolved.*, DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)) AS today FROM (SELECT v_reset AS reset_period, v_fiscal_start AS fiscal_start, v_zone AS time_zone, v_exact_keys AS exact_keys) AS resolved) AS dated
@@ -2435,7 +2436,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_sequences AS
   MOD (CAST(IF(step > 0, max_value, min_value) AS DECIMAL(19)) - IF(step > 0, min_value, max_value) - (CAST(IF(step > 0, max_value, min_value) AS DECIMAL(19)) - IF(step > 0, min_value, max_value)) MOD (CAST(step AS DECIMAL(19)) * cache_size) + (CAST(step AS DECIMAL(19)) * cache_size)), NULL)), unwrapped) AS block_start
   FROM (SELECT sequences.*, (base_value + (CAST(ticket AS DECIMAL(19)) - base_ticket) * step * cache_size) AS unwrapped FROM (
   SELECT seq_definition.*, ticket, CAST(CASE WHEN reset_period IS NULL THEN ''
-  WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+  WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) AS SIGNED) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
   ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
   WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END AS BINARY) AS present_period
   FROM seq_definition LEFT JOIN (
@@ -2461,7 +2462,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_counters AS
   CONVERT(seq_mark.counter_key USING utf8mb4) COLLATE utf8mb4_bin AS counter_key,
   CONVERT(seq_mark.period USING utf8mb4) COLLATE utf8mb4_bin AS period,
   seq_mark.period = CAST(CASE WHEN reset_period IS NULL THEN ''
-  WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
+  WHEN fiscal_start IS NOT NULL THEN CONCAT('FY', (CAST(YEAR(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))) AS SIGNED) - (DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), '%m-%d') < IFNULL(fiscal_start, '01-01'))))
   ELSE DATE_FORMAT(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone)), CASE reset_period
   WHEN 'yearly' THEN '%Y' WHEN 'monthly' THEN '%Y-%m' WHEN 'weekly' THEN '%x-W%v' ELSE '%Y-%m-%d' END) END AS BINARY) AS is_current,
   CAST(IF(issued, counter_value, NULL) AS SIGNED) AS last_issued,
@@ -2477,7 +2478,7 @@ CREATE OR REPLACE SQL SECURITY INVOKER VIEW seq_counters AS
 SET @seq_views = (SELECT IF(MIN(LENGTH(VIEW_DEFINITION)) > 0,
     SUM(CRC32(CONCAT(SECURITY_TYPE, REPLACE(VIEW_DEFINITION, CONCAT('`', TABLE_SCHEMA, '`.'), '')))), NULL)
   FROM information_schema.VIEWS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME IN ('seq_sequences', 'seq_counters')) //
-UPDATE seq_install SET pool_size = 8, views_checksum = CONCAT_WS(' ', '766fd9a474dc', @seq_views) WHERE id = 1 //
+UPDATE seq_install SET pool_size = 8, views_checksum = CONCAT_WS(' ', 'c258dbde050b', @seq_views) WHERE id = 1 //
 COMMIT //
 SET sql_mode = @seq_callers_mode, lock_wait_timeout = @seq_callers_wait, sql_big_selects = @seq_callers_selects,
   innodb_lock_wait_timeout = @seq_callers_row_wait //

@@ -6,7 +6,7 @@
 use anyhow::Result;
 use mysql_async::prelude::Queryable;
 
-use super::function::{STAMP, Type, UNFINISHED_STAMP, qualified};
+use super::function::{Function, STAMP, Type, UNFINISHED_STAMP, qualified};
 use super::record::Record;
 use crate::connect::{Patience, Session, errors};
 use crate::install::grants;
@@ -97,6 +97,8 @@ async fn replace(session: &mut Session, name: &str, returns: &Type) -> Result<()
     );
     if session.server.is_mariadb() {
         return Ok(session.conn.query_drop(or_replace(&create)).await?);
+    } else if Function::find(session, name).await?.is_none() {
+        return Ok(session.conn.query_drop(create).await?);
     }
     let function = qualified(session, name);
     let follower = Follower { statement: &create, obstacle: &format!("SELECT {function}('') FROM DUAL WHERE FALSE") };

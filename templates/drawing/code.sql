@@ -11,7 +11,7 @@ DECLARE v_date DATE;
 {%- endmacro %}
 
 {% macro columns(key="p_key", date="p_date") -%}
-code_pattern, number_width, fiscal_start, {{ document::shown_key(key) }},
+code_pattern, number_width, fiscal_start, LEFT({{ document::shown_key(key) }}, 128),
   IFNULL({{ date }}, {{ document::today() }})
 {%- endmacro %}
 

@@ -1,7 +1,6 @@
 {% import "parts/sql.sql" as sql %}
 {% import "parts/document.sql" as document %}
 {% import "parts/gate.sql" as gate %}
-{% import "drawing/refusals.sql" as refuse %}
 
 {# A gapless sequence counts in a row, inside the caller's transaction. There is one row for each
    key and period, so a reset is a new row and cannot race. #}
@@ -33,7 +32,6 @@ IF v_cycles AND ({{ last }} - v_end) * v_step > 0 THEN SET v_value = v_origin; E
    counter is lost. Past the end, nothing is taken. With a key, it stands in a block labelled `take`. #}
 {% macro take(key, last) -%}
 {%- let own_counter = *key == *"''" -%}
-IF v_period IS NULL THEN CALL seq_fail('unsafe', p_name, {{ refuse::unknown_zone() }}); END IF;
 REPEAT
   IF v_period <> ''{% if !own_counter %} OR {{ key }} <> ''{% endif %} THEN
     -- A counter is opened on first use. Its mark stays, so that a deleted counter is not opened again.

@@ -16,6 +16,10 @@
 'is half imported: run the same seqdb import again'
 {%- endmacro %}
 
+{% macro if_zoneless(lacks_today) -%}
+IF {{ lacks_today }} THEN CALL seq_fail('unsafe', p_name, {{ unknown_zone() }}); END IF;
+{%- endmacro %}
+
 {% macro if_unknown_or_zoneless() -%}
 IF v_date IS NULL THEN
   CALL seq_fail(IF(v_id IS NULL, 'unknown', 'unsafe'), p_name,

@@ -11,7 +11,7 @@ DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', time_zone))
 
 {# The year in which the date's fiscal year began. #}
 {% macro fiscal_year(date, of="") -%}
-(YEAR({{ date }}) - (DATE_FORMAT({{ date }}, '%m-%d') < IFNULL({{ of }}fiscal_start, '01-01')))
+(CAST(YEAR({{ date }}) AS SIGNED) - (DATE_FORMAT({{ date }}, '%m-%d') < IFNULL({{ of }}fiscal_start, '01-01')))
 {%- endmacro %}
 
 {# Empty without a reset, or else 2027, FY2026, 2027-01, 2027-W01 or 2027-01-05. #}

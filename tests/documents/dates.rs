@@ -136,6 +136,23 @@ fn a_date_lies_between_since_and_ten_years_ahead() {
 }
 
 #[test]
+fn a_zero_date_or_a_huge_key_is_refused_in_plain_words_whatever_the_period() {
+    let mut client = database().connect();
+    let resets = [r#""yearly", "fiscal_start": "04-01""#, r#""yearly""#, r#""monthly""#, r#""weekly""#, "null"];
+    for (name, reset) in resets.into_iter().enumerate() {
+        let format = "{fy}-{iso_year}-{ww}-{mm}-{n}";
+        client.create(&name.to_string(), &format!(r#"{{"gapless": true, "reset": {reset}, "format": "{format}"}}"#));
+        client.run("SET sql_mode = ''");
+        for (arguments, cause) in [("'', '0000-00-00'", "real date"), ("REPEAT('a', 70000), UTC_DATE()", "128")] {
+            for call in ["seq_nextval_on(?)", "seq_nextcode_on(?)", "seq_peek(?)", "seq_format(?, 1)"] {
+                let call = call.replace('?', &format!("'{name}', {arguments}"));
+                client.is_refused(&format!("SELECT {call}"), BAD_ARGUMENT, cause);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bad_date_is_an_error_in_any_sql_mode_and_spends_nothing() {
     let database = database();
     let mut client = database.connect();

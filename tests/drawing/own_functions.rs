@@ -165,8 +165,10 @@ fn only_the_tool_makes_moves_or_removes_them() {
     database.seqdb(&["alter", "pooled", "--function"]).refuses("--yes");
     for expected in [4, 6] {
         database.seqdb(&["alter", "pooled", "--function", "--yes"]).ok();
+        client.is_refused("SELECT seq_currval('pooled')", NO_VALUE_YET, "pooled");
         assert_eq!(client.number("SELECT seq_next_pooled()"), expected);
         database.seqdb(&["alter", "pooled", "--function=false", "--yes"]).ok();
+        client.is_refused("SELECT seq_currval('pooled')", NO_VALUE_YET, "pooled");
         assert_eq!(client.next("pooled"), expected + 1);
     }
     database.seqdb(&["drop", "plain", "--yes"]).ok();

@@ -163,6 +163,11 @@ fn server_settings_are_heeded() {
     client.run("UPDATE seq_definition SET time_zone = 'Test/Missing' WHERE name = 'zoned'");
     client.is_refused("SELECT seq_nextval('zoned')", UNSAFE, "time zone tables");
     client.is_refused("SELECT seq_nextcode('zoned')", UNSAFE, "time zone tables");
+    client.create("keyed", r#"{"gapless": true, "format": "{key}-{n}"}"#);
+    client.run("UPDATE seq_definition SET time_zone = 'Test/Missing' WHERE name = 'keyed'");
+    client.is_refused("SELECT seq_nextcode_for('keyed', 'a')", UNSAFE, "time zone tables");
+    client.is_refused("SELECT seq_currval('keyed')", NO_VALUE_YET, "keyed");
+    assert_eq!(client.next_for("keyed", "a"), 1);
 }
 
 /// MariaDB 12 gives `read_only` as a word. A user variable stands in for it.

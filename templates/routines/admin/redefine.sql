@@ -118,7 +118,8 @@ BEGIN redefine: BEGIN
   IF p_dry_run THEN LEAVE redefine; END IF;
   CALL seq_find_slot(p_name, v_kind, v_slot);
   IF NOT v_slot <=> v_old_slot THEN CALL seq_erase_position(p_name); END IF;
-  UPDATE seq_definition SET base_issued = FALSE, past_patterns = v_past,
+  -- Connections remember an own function's values in another place. A new id keeps seq_currval from a stale one.
+  UPDATE seq_definition SET base_issued = FALSE, past_patterns = v_past, id = IF(v_changes_functions, {{ sql::random_id() }}, id),
     {{ options::columns("v_options") }}
   WHERE name_key = v_name_key;
   IF v_restart IS NOT NULL OR v_value IS NOT NULL THEN

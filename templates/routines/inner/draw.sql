@@ -75,6 +75,7 @@ BEGIN
         DECLARE v_period VARBINARY(10);
         DECLARE v_seen BOOLEAN;
         {{ sql::on_newest_rows() }} SELECT {{ document::current_period() }} INTO v_period FROM {{ definition::locked_row() }};
+        {{ refuse::if_zoneless("v_period IS NULL") }}
         {{ counter::take("''", last) }}
       END;
     END IF;

@@ -36,6 +36,7 @@ BEGIN
     {{ refuse::missing_key() }}
   {%- endcall %}
   {% call refuse::if_unable_to_write("v_slot IS NOT NULL") %}{{ refuse::not_gapless() }}{% endcall %}
+  {{ refuse::if_zoneless("v_period IS NULL OR p_as_code AND v_date IS NULL") }}
 
   take: BEGIN
     {{ counter::take("v_key", last) }}
