@@ -187,6 +187,6 @@ fn transactions_that_open_interleaved_counters_do_not_wait_for_each_other() {
     clients.iter_mut().for_each(|client| client.run("SET binlog_format = ROW; BEGIN"));
     // Enough to split pages, which turns a lock on a row into one on the gap before it.
     for key in 0..1200 {
-        assert_eq!(clients[key % 2].number(&format!("SELECT seq_nextval_for('s', MD5({key}))")), 1);
+        assert_eq!(clients[key % 2].number(&format!("SELECT seq_nextval_for('s', LEFT(SHA2({key}, 256), 32))")), 1);
     }
 }
