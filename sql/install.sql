@@ -91,7 +91,7 @@ SET @seq_refusal = CASE
     THEN 'seqdb: something here has a name that seqdb needs but not its stamp; seqdb migrate --dry-run says what to do'
   WHEN EXISTS (SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE()
     AND ROUTINE_NAME IN ('seq_recall', 'seq_draw_code', 'seq_draw', 'seq_draw_range', 'seq_draw_keyed', 'seq_draw_dated', 'seq_draw_own', 'seq_spell', 'seq_preview')
-    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('b51f3bc7d080', 'b81877c1ce8e', '6485de032cd6', '4e79d844a6fb', '705eb3ecaa3b', 'fa577fb22d45', '44d25ba873a8', '563a921eeb80', '5108e30d30c0'))
+    AND RIGHT(ROUTINE_COMMENT, 12) NOT IN ('b51f3bc7d080', 'b81877c1ce8e', '43fa94fd5b8f', 'd8a1ade761a8', '705eb3ecaa3b', 'fa577fb22d45', '44d25ba873a8', '563a921eeb80', '5108e30d30c0'))
     THEN 'seqdb: another script or pool size is installed here; run seqdb migrate or the script of seqdb render --from current'
   END //
 DO IF(@seq_refusal IS NULL, NULL, RELEASE_LOCK(@seq_turn)) //
@@ -339,7 +339,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_code_st
   RETURNS VARCHAR(2300) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum e5479d29cd46' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin)
-  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 6485de032cd6'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 43fa94fd5b8f'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -444,15 +444,15 @@ BEGIN
         IF v_kept IS NOT NULL THEN
           -- Delete old tickets. Both ends of the range exist and are ours, so no lock reaches another lane.
           CASE
-            WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
           END CASE;
         END IF;
       END IF;
@@ -507,7 +507,7 @@ CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_standby
   RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum c3c7941b1170' RETURN NULL //
 
 CREATE FUNCTION /*!80029 IF NOT EXISTS */ /*M! IF NOT EXISTS */ seq_draw_range(p_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_count BIGINT)
-  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum 4e79d844a6fb'
+  RETURNS BIGINT NOT DETERMINISTIC READS SQL DATA SQL SECURITY DEFINER COMMENT 'seqdb version 2 checksum d8a1ade761a8'
 BEGIN
   DECLARE v_name_key VARBINARY(1024) DEFAULT LEFT(CAST(LOWER(UPPER(p_name COLLATE utf8mb4_unicode_520_ci)) AS BINARY), 1024);
   DECLARE v_tag BIGINT DEFAULT CRC32(CONCAT(DATABASE(), v_name_key)) << 28 | CRC32(REVERSE(v_name_key)) >> 4;
@@ -608,15 +608,15 @@ BEGIN
           AND v_lane MOD @@global.auto_increment_increment = @@global.auto_increment_offset MOD @@global.auto_increment_increment, v_lane, NULL);
         IF v_kept IS NOT NULL THEN
           CASE
-            WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
-            WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 1 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_1 FROM seq_ticket_1 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 2 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_2 FROM seq_ticket_2 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 3 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_3 FROM seq_ticket_3 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 4 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_4 FROM seq_ticket_4 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 5 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_5 FROM seq_ticket_5 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 6 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_6 FROM seq_ticket_6 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 7 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_7 FROM seq_ticket_7 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 8 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_8 FROM seq_ticket_8 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
+            WHEN v_slot = 0 THEN /*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = OFF FOR */ DELETE seq_ticket_0 FROM seq_ticket_0 FORCE INDEX (PRIMARY) WHERE lane = v_lane AND ticket >= v_kept AND ticket < v_ticket AND unindexed IS NULL;
           END CASE;
         END IF;
       END IF;

@@ -23,7 +23,7 @@ END IF;
 {%- endmacro %}
 
 {# If the key held every column named, MySQL could scan all of it in spite of FORCE INDEX, and so
-   lock every lane. #}
+   lock every lane. MariaDB 11.8's safe-update mode mistakes the range for a scan. #}
 {% macro sweep(table, newest) -%}
-{{ sql::on_newest_rows() }} DELETE {{ table }} FROM {{ sql::by_key(table) }} WHERE lane = v_lane AND ticket >= v_kept AND ticket < {{ newest }} AND unindexed IS NULL;
+{{ sql::on_newest_rows(also=", sql_safe_updates = OFF") }} DELETE {{ table }} FROM {{ sql::by_key(table) }} WHERE lane = v_lane AND ticket >= v_kept AND ticket < {{ newest }} AND unindexed IS NULL;
 {%- endmacro %}

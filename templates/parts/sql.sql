@@ -28,8 +28,8 @@ CAST(LOWER(UPPER({{ name }} COLLATE utf8mb4_unicode_520_ci)) AS BINARY)
 
 {# Lets a locking statement use a row newer than the caller's snapshot (MariaDB's error 1020).
    Before a CALL, it covers the whole procedure. #}
-{% macro on_newest_rows() -%}
-/*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
+{% macro on_newest_rows(also="") -%}
+/*M!101108 SET STATEMENT innodb_snapshot_isolation = OFF{{ also }} FOR */
 {%- endmacro %}
 
 {# For a statement that locks a range. It locks every row that it reads, and where the table seems

@@ -50,6 +50,18 @@ fn harmless_session_settings_change_nothing() {
 }
 
 #[test]
+fn sweeps_go_through_in_safe_update_mode() {
+    let database = database();
+    database.seqdb(&["create", "own", "--function"]).ok();
+    let mut client = database.connect();
+    client.create("pooled", "{}");
+    client.run("SET sql_safe_updates = 1");
+    for draw in ["seq_nextval('pooled')", "seq_next_own()"] {
+        assert_eq!(client.number(&format!("SELECT MAX({draw}) FROM {}", many_rows(900))), 900);
+    }
+}
+
+#[test]
 fn a_change_in_autocommit_leaves_the_connection_open_and_in_autocommit() {
     let database = database();
     for completion in ["CHAIN", "RELEASE"] {

@@ -127,8 +127,9 @@ fn a_read_then_update_function_is_caught_with_duplicates() {
          UPDATE counter SET value = v WHERE id = 1;
          RETURN v;",
     );
-    // MariaDB's default log format makes that read take a lock, which hides the race.
-    let on_mariadb = ["--query", "SET binlog_format = ROW; SELECT next_id()", "--mode", "autocommit"];
+    // MariaDB's default log format makes that read take a lock, and its strict snapshots refuse the update.
+    let racing = "SET binlog_format = ROW /*M!101108 , innodb_snapshot_isolation = OFF */; SELECT next_id()";
+    let on_mariadb = ["--query", racing, "--mode", "autocommit"];
     let arguments = if is_mariadb() { &on_mariadb[..] } else { &["--query", "SELECT next_id()"] };
     let report = load_test(&database, arguments).exits(1).json();
     assert_eq!(report["verdict"], "fail");
