@@ -3,6 +3,7 @@
 use mysql_async::{DriverError, Error, IoError};
 
 pub const UNKNOWN_COLUMN: u16 = 1054;
+pub const UNKNOWN_CONNECTION: u16 = 1094;
 pub const LOCK_WAIT_TIMEOUT: u16 = 1205;
 pub const DEADLOCK: u16 = 1213;
 pub const UNKNOWN_ROUTINE: u16 = 1305;

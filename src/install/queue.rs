@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use mysql_async::prelude::Queryable;
-use mysql_async::{Conn, Row};
+use mysql_async::{Conn, Error, Row};
 use tokio::sync::SetOnce;
 use tokio::time::{sleep, timeout};
 
@@ -96,18 +96,19 @@ impl Queue {
             let call_off = timeout(limit.unwrap_or(Duration::MAX), ended.wait()).await.is_err()
                 && is_queued(watcher, *session_id, &ended).await?;
             if call_off {
-                watcher.query_drop(format!("KILL QUERY {session_id}")).await?;
+                interrupt(watcher, *session_id).await?;
             }
             if *ended.wait().await && follower.is_some() {
-                watcher.query_drop(format!("KILL QUERY {creator_id}")).await?;
+                interrupt(watcher, *creator_id).await?;
             }
             anyhow::Ok(call_off)
         };
         let (first, second, was_called_off) = tokio::join!(run(conn, statement, &ended), following, watching);
-        match (first, was_called_off?) {
+        match (first, second, was_called_off?) {
+            (_, Err(lost @ (Error::Io(_) | Error::Driver(_))), _) => Err(lost.into()),
             // A KILL that lands just after the wait has ended gives other errors than "interrupted".
-            (Err(mysql_async::Error::Server(_)), true) => Ok(false),
-            (first, _) => Ok(first.and(second).map(|()| true)?),
+            (Err(Error::Server(_)), _, true) => Ok(false),
+            (first, second, _) => Ok(first.and(second).map(|()| true)?),
         }
     }
 }
@@ -121,10 +122,18 @@ pub async fn await_earlier_helpers(conn: &mut Conn) -> Result<()> {
     Ok(conn.query_drop(format!("DO GET_LOCK({0}, 10), RELEASE_LOCK({0})", creators_lock())).await?)
 }
 
-async fn run(conn: &mut Conn, statement: &str, ended: &SetOnce<bool>) -> Result<(), mysql_async::Error> {
+async fn run(conn: &mut Conn, statement: &str, ended: &SetOnce<bool>) -> Result<(), Error> {
     let result = conn.query_drop(statement).await;
-    let _ = ended.set(matches!(result, Err(mysql_async::Error::Server(_))));
+    let _ = ended.set(matches!(result, Err(Error::Server(_))));
     result
+}
+
+/// A connection that is gone has an error of its own to report.
+async fn interrupt(watcher: &mut Conn, connection: u64) -> Result<(), Error> {
+    match watcher.query_drop(format!("KILL QUERY {connection}")).await {
+        Err(error) if errors::code(&error) == Some(errors::UNKNOWN_CONNECTION) => Ok(()),
+        result => result,
+    }
 }
 
 async fn connection_id(conn: &mut Conn) -> Result<u64> {

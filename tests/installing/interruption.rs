@@ -60,6 +60,23 @@ fn a_function_whose_drop_was_called_off_too_late_is_made_all_the_same() {
 }
 
 #[test]
+fn calling_off_a_connection_that_is_gone_is_no_error_of_its_own() {
+    let database = database();
+    let mut holder = database.connect();
+    holder.create("n", "{}");
+    holder.run("ALTER FUNCTION seq_draw COMMENT 'seqdb version 1 checksum 0'; BEGIN; SELECT seq_nextval('n')");
+    let holder = Mutex::new(holder);
+    let url = rewriting_proxy(&database, move |statement| {
+        statement.starts_with("KILL QUERY ").then(|| {
+            holder.lock().unwrap().run("COMMIT");
+            "KILL QUERY 999999999".into()
+        })
+    });
+    database.seqdb_at(&url, &["migrate"]).ok().says("seq_draw");
+    assert_eq!(database.connect().next("n"), 2);
+}
+
+#[test]
 fn an_install_keeps_serving_after_any_step() {
     let database = database();
     let mut client = database.connect();
