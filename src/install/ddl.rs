@@ -19,6 +19,11 @@ use super::queue::{Follower, Queue};
 use crate::connect::{Patience, Session};
 use crate::schema::{Routine, or_replace};
 
+/// Each change to a routine or table makes callers prepare their statements anew, and MySQL fails a
+/// statement that has to do so three times running (error 1615).
+const PAUSE: Duration = Duration::from_millis(100);
+/// Added where callers do prepare statements. On a busy server, they take this long to parse the routines.
+pub const PAUSE_FOR_PREPARING: Duration = Duration::from_millis(300);
 /// A run of tries, in milliseconds. They grow, because a longer line of callers takes longer to finish.
 const SHORT_WAITS: [u64; 8] = [30, 30, 40, 50, 60, 80, 100, 130];
 /// Every draw reads this table, so only transactions that have yet to draw queue behind this
@@ -34,13 +39,28 @@ pub struct Ddl<'a> {
     pub session: &'a mut Session,
     /// Only where there may be callers.
     queue: Option<Queue>,
+    /// How often statements had been prepared anew at the last pause.
+    preparations: Option<String>,
 }
 
 impl<'a> Ddl<'a> {
     /// The session must hold the turn.
     pub async fn new(session: &'a mut Session, has_callers: bool) -> Result<Self> {
         let queue = if has_callers { Some(Queue::connect(session).await?) } else { None };
-        Ok(Self { session, queue })
+        let preparations = count_preparations(&mut session.conn).await?;
+        Ok(Self { session, queue, preparations })
+    }
+
+    /// Lets callers get over the last change.
+    pub async fn pause(&mut self) -> Result<()> {
+        if self.queue.is_some() {
+            sleep(PAUSE).await;
+            let preparations = count_preparations(&mut self.session.conn).await?;
+            if std::mem::replace(&mut self.preparations, preparations) != self.preparations {
+                sleep(PAUSE_FOR_PREPARING).await;
+            }
+        }
+        Ok(())
     }
 
     pub async fn run(&mut self, statement: &str) -> Result<()> {
@@ -74,6 +94,11 @@ impl<'a> Ddl<'a> {
         }
         Ok(())
     }
+}
+
+async fn count_preparations(conn: &mut Conn) -> Result<Option<String>> {
+    let status: Option<(String, String)> = conn.query_first("SHOW GLOBAL STATUS LIKE 'Com_stmt_reprepare'").await?;
+    Ok(status.map(|(_, count)| count))
 }
 
 async fn round(queue: &mut Queue, conn: &mut Conn, statement: &str, follower: Option<Follower<'_>>) -> Result<()> {

@@ -17,12 +17,9 @@ pub(crate) mod state;
 pub(crate) mod uninstall;
 mod views;
 
-use std::time::Duration;
-
 use anyhow::{Context, Result, ensure};
 use mysql_async::prelude::Queryable;
 use refinery::Target;
-use tokio::time::sleep;
 
 use ddl::Ddl;
 use plan::Work;
@@ -31,10 +28,6 @@ use state::State;
 
 use crate::connect::Session;
 use crate::schema::{INSTALL_LOCK, OwnName, Release, Routine};
-
-/// Each change to a routine or table makes callers prepare their statements anew, and MySQL fails a
-/// statement that has to do so three times running (error 1615).
-const PAUSE_BETWEEN_CHANGES: Duration = Duration::from_millis(100);
 
 const LONGEST_TURN_SECONDS: u32 = 600;
 
@@ -90,7 +83,7 @@ pub async fn carry_out(
     let mut ddl = Ddl::new(session, plan.is_live && !plan.steps.is_empty()).await?;
     for step in &plan.steps {
         for work in &step.work {
-            if let Err(error) = perform(&mut ddl, release, work, plan.is_live).await {
+            if let Err(error) = perform(&mut ddl, release, work).await {
                 grants::settle(ddl.session).await;
                 return Err(error.context(format!("cannot {}{hint}", step.description)));
             }
@@ -116,10 +109,9 @@ async fn extend_rights(session: &mut Session, plan: &Plan) -> Result<()> {
     rights::extend(session, &made).await
 }
 
-async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work, is_live: bool) -> Result<()> {
-    let pause = || sleep(if is_live { PAUSE_BETWEEN_CHANGES } else { Duration::ZERO });
+async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work) -> Result<()> {
     let mut replace = async |routine: &Routine| {
-        pause().await;
+        ddl.pause().await?;
         ddl.replace(routine, release.version).await
     };
     match work {
@@ -133,12 +125,12 @@ async fn perform(ddl: &mut Ddl<'_>, release: &Release, work: &Work, is_live: boo
         Work::Create(routine) => {
             // Two changes in a row are within what MySQL retries, so a sequence's two functions share a pause.
             if !routine.name.starts_with("seq_range_") {
-                pause().await;
+                ddl.pause().await?;
             }
             ddl.create(routine, release.version).await
         }
         Work::Change(statement) => {
-            pause().await;
+            ddl.pause().await?;
             ddl.run(statement).await
         }
         Work::Sql(statement) => ddl.run(statement).await,

@@ -5,9 +5,10 @@
 
 use refinery::Migration;
 
+use super::ddl::PAUSE_FOR_PREPARING;
 use super::plan::{Goal, Plan, Work};
 use super::state::State;
-use super::{PAUSE_BETWEEN_CHANGES, losses, preflight};
+use super::{losses, preflight};
 use crate::schema::{HISTORY_TABLE, OwnName, PastRelease, Release, Role, Routine, render, split_statements};
 
 /// What the database holds before the script.
@@ -37,7 +38,7 @@ pub fn statements_from(origin: Origin, release: &Release, goal: Goal) -> Vec<Str
         for statement in spell(work, release.version) {
             script.push(statement);
             if plan.is_live && !matches!(work, Work::Sql(_) | Work::RunMigrations(_)) {
-                script.push(format!("DO SLEEP({})", PAUSE_BETWEEN_CHANGES.as_secs_f32()));
+                script.push(format!("DO SLEEP({})", PAUSE_FOR_PREPARING.as_secs_f32()));
             }
         }
     }
